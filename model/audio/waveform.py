@@ -1,0 +1,40 @@
+"""Synthetic speech, in memory and in files."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from edentts.model.errors import InputError, require
+from edentts.model.files import replacing
+
+FORMATS = {".wav": "WAV", ".flac": "FLAC", ".ogg": "OGG", ".mp3": "MP3"}
+
+
+@dataclass(frozen=True)
+class Audio:
+    samples: np.ndarray  # mono float32, within ±1
+    sample_rate: int
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_speech(Path(path), [self.samples], self.sample_rate)
+
+
+def write_speech(path: Path, chunks: Iterable[np.ndarray], sample_rate: int) -> None:
+    """Writes `chunks` as they come, to a file whose metadata says that it is synthetic."""
+    require(path.suffix.lower() in FORMATS, f"{path}: the name must end in one of {', '.join(FORMATS)}")
+    try:
+        with (
+            replacing(path) as scratch,
+            soundfile.SoundFile(scratch, "w", sample_rate, 1, format=FORMATS[path.suffix.lower()]) as file,
+        ):
+            file.comment = "Synthetic speech"
+            for chunk in chunks:
+                # libsndfile's Vorbis encoder overflows the stack on one very long write.
+                for start in range(0, len(chunk), sample_rate):
+                    file.write(chunk[start : start + sample_rate])
+    except (OSError, soundfile.LibsndfileError) as error:
+        raise InputError(f"cannot write {path}; choose a writable file on a disk with room") from error

@@ -1,0 +1,7 @@
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class TextConfig:
+    tokens: Literal["phonemes", "characters"]

@@ -1,0 +1,1 @@
+"""From a mel spectrogram and pitch to a waveform."""

@@ -1,0 +1,133 @@
+# Stages run as modules, so this graph serves a checkout and an installed package alike.
+stages:
+  fingerprint:
+    desc: Check the settings, and hash the code and the corpora
+    cmd: python -m edentts.stages.fingerprint
+    always_changed: true
+    outs:
+      - data/fingerprints.json: {cache: false}
+
+  download:
+    desc: Fetch the corpora and write the manifest
+    cmd: python -m edentts.stages.download
+    params:
+      - corpus
+      - data/fingerprints.json: [code.download, corpus]
+    outs:
+      - data/manifest.jsonl
+      - data/recordings.jsonl
+      - data/splits.jsonl
+      - held_out.json: {cache: false, persist: true}
+
+  normalize:
+    desc: Turn transcripts into spoken text and tokens
+    cmd: python -m edentts.stages.normalize
+    deps: [data/manifest.jsonl]
+    params:
+      - text
+      - data/fingerprints.json: [code.normalize]
+    outs: [data/text.jsonl]
+
+  features:
+    desc: Extract mel spectrograms and pitch
+    cmd: python -m edentts.stages.features
+    deps: [data/recordings.jsonl]
+    params:
+      - mel
+      - trim
+      - data/fingerprints.json: [code.features]
+    outs: [data/features]
+
+  energy:
+    desc: Pair tokens with frames, and precompute the energy weights
+    cmd: python -m edentts.stages.energy
+    deps: [data/text.jsonl, data/features]
+    params:
+      - energy
+      - presets.${preset}.acoustic.model.frames_per_step
+      - data/fingerprints.json: [code.energy]
+    outs: [data/examples.jsonl, data/energy_weights.safetensors]
+    metrics:
+      - metrics/corpus.json: {cache: false}
+
+  train_acoustic:
+    desc: Train Eden-TTS
+    cmd: python -m edentts.stages.train_acoustic
+    deps: [data/examples.jsonl, data/features, data/energy_weights.safetensors]
+    params:
+      - seed
+      - hardware
+      - presets.${preset}.acoustic
+      - data/fingerprints.json: [code.train_acoustic]
+    outs:
+      - trained/acoustic.safetensors
+      - trained/vocabulary.json
+      - metrics/acoustic_curves.csv: {cache: false}
+
+  train_vocoder:
+    desc: Train the vocoder
+    cmd: python -m edentts.stages.train_vocoder
+    deps: [data/splits.jsonl, data/features]
+    params:
+      - seed
+      - hardware
+      - presets.${preset}.vocoder
+      - data/fingerprints.json: [code.train_vocoder]
+    outs:
+      - trained/vocoder.safetensors
+      - metrics/vocoder_curves.csv: {cache: false}
+
+  package:
+    desc: Put the two models together as a candidate voice
+    cmd: python -m edentts.stages.package
+    deps: [trained/acoustic.safetensors, trained/vocabulary.json, trained/vocoder.safetensors, data/examples.jsonl]
+    params:
+      - corpus.sources
+      - preset
+      - seed
+      - text
+      - mel
+      - presets.${preset}.acoustic
+      - presets.${preset}.vocoder
+      - data/fingerprints.json: [code.package]
+    outs: [trained/candidate]
+
+  evaluate:
+    desc: Score the candidate and the recordings on held-out sentences
+    cmd: python -m edentts.stages.evaluate
+    deps: [trained/candidate, data/examples.jsonl, data/features]
+    params:
+      - evaluation
+      - presets.${preset}.test_sentences
+      - data/fingerprints.json: [code.evaluate]
+    metrics:
+      - metrics/evaluation.json: {cache: false}
+
+  publish:
+    desc: Replace voice/ if the candidate is new and intelligible
+    cmd: python -m edentts.stages.publish
+    always_changed: true
+    deps:
+      - trained/candidate
+      - metrics/evaluation.json
+      - metrics/corpus.json
+      - metrics/acoustic_curves.csv
+      - metrics/vocoder_curves.csv
+
+plots:
+  - Mel loss:
+      x: step
+      y:
+        metrics/acoustic_curves.csv: [train_mel_loss, val_mel_loss]
+  - Alignment loss:
+      x: step
+      y:
+        metrics/acoustic_curves.csv: [train_forward_sum_loss, val_forward_sum_loss]
+  - Duration and pitch losses:
+      x: step
+      y:
+        metrics/acoustic_curves.csv: [val_duration_loss, val_pitch_loss]
+  - Vocoder loss:
+      x: step
+      y:
+        metrics/vocoder_curves.csv: [train_total_loss, val_total_loss]

@@ -1,0 +1,1 @@
+"""When things run: the command line and project set-up."""

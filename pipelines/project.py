@@ -1,0 +1,78 @@
+"""Making and finding projects."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from ruamel.yaml import YAML
+
+from edentts.model.errors import InputError, require
+from edentts.stages import paths
+from edentts.stages.corpus.layouts import read_corpus
+from edentts.stages.corpus.sources import KNOWN_NAMES, local_path
+from edentts.stages.corpus.urls import public_form, remember_private
+from edentts.stages.params import read_yaml, validate_params
+
+TEMPLATES = Path(__file__).parents[1]
+IGNORED = [
+    *(f"/{path}/" for path in (paths.FEATURES.parent, paths.CANDIDATE.parent, paths.VOICE, paths.STATE)),
+    f"/{paths.MLFLOW_ARTIFACTS}/",
+    f"/{paths.MLFLOW_DATABASE}*",
+    "/dvc_plots/",
+    "/incoming/",
+]
+
+
+def _as_seen_from(project: Path, source: str) -> str:
+    if not (path := local_path(source)):
+        return public_form(source)
+    if path.is_dir():
+        read_corpus(path)  # a wrong layout is better told now than at the first build
+    if path.is_absolute():
+        return str(path)
+    relative = os.path.relpath(path.resolve(), project.resolve())
+    return f"./{relative}" if relative in KNOWN_NAMES else relative
+
+
+def _run(project: Path, *command: str) -> None:
+    result = subprocess.run(command, cwd=project, capture_output=True, text=True)
+    require(result.returncode == 0, f"`{' '.join(command)}` failed in {project}: {result.stderr.strip()}")
+
+
+def init_project(project: Path, sources: list[str], preset: str | None) -> None:
+    for name in (paths.PARAMS, paths.GRAPH):
+        require(not (project / name).exists(), f"{project / name} exists; edit it, or choose another folder")
+    require(shutil.which("git") is not None, "DVC needs git; install it")
+    params = read_yaml(TEMPLATES / paths.PARAMS)
+    params["corpus"]["sources"] = [_as_seen_from(project, source) for source in sources] or params["corpus"]["sources"]
+    params["preset"] = preset or params["preset"]
+    validate_params(params, project / paths.PARAMS)
+
+    project.mkdir(parents=True, exist_ok=True)
+    if not (project / ".git").exists():
+        _run(project, "git", "init", "--quiet")
+    dvc = (sys.executable, "-m", "dvc")
+    if not (project / ".dvc").exists():
+        _run(project, *dvc, "init", "--quiet")
+    for option in ("core.analytics", "core.check_update"):
+        _run(project, *dvc, "config", option, "false")
+    with (project / ".gitignore").open("a", encoding="utf-8") as file:
+        file.write("\n" * bool(file.tell()) + "\n".join(IGNORED) + "\n")
+    remember_private(project, sources)
+    shutil.copyfile(TEMPLATES / paths.GRAPH, project / paths.GRAPH)
+    writer = YAML()
+    writer.width = 4096
+    writer.indent(sequence=4, offset=2)
+    writer.representer.add_representer(
+        type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null")
+    )
+    writer.dump(params, project / paths.PARAMS)
+
+
+def find_project() -> Path:
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if (folder / paths.GRAPH).exists() and (folder / paths.PARAMS).exists():
+            return folder
+    raise InputError("this folder is not in a project; change to one, or make one with `edentts init DIR`")

@@ -1,0 +1,89 @@
+"""From a source (a folder, an archive, a URL or a known name) to a folder."""
+
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from edentts.model.errors import InputError, require
+from edentts.stages import paths
+from edentts.stages.corpus.archives import extract
+from edentts.stages.corpus.fetch import fetch
+from edentts.stages.corpus.layouts import PIPE_LISTING, read_corpus
+from edentts.stages.corpus.urls import is_url, private_form, public_form
+from edentts.stages.digests import file_digests, sha256_of, value_digest
+
+STARTER = "starter"
+STARTER_SENTENCES = Path(__file__).with_name("starter_sentences.txt")
+KNOWN_URLS = {
+    "ljspeech": "https://data.keithito.com/data/speech/LJSpeech-1.1.tar.bz2"
+    "#sha256=be1a30453f28eb8dd26af4101ae40cbf2c50413b1bb21936cbcdc6fae3de8aa5",
+    "arctic-slt": "http://festvox.org/cmu_arctic/packed/cmu_us_slt_arctic.tar.bz2"
+    "#sha256=7c173297916acf3cc7fcab2713be4c60b27312316765a90934651d367226b4ea",
+}
+KNOWN_NAMES = (STARTER, *KNOWN_URLS)
+
+
+def local_path(source: str) -> Path | None:
+    if source in KNOWN_NAMES or is_url(source):
+        return None
+    path = Path(source).expanduser()
+    require(
+        bool(source) and path.exists(),
+        f"no corpus at {source!r}; name a folder, an archive, an http(s) URL or one of {', '.join(KNOWN_NAMES)}",
+    )
+    return path
+
+
+def source_digest(source: str, starter_seed: int) -> str:
+    """Changes when the recordings or transcripts do. It fetches nothing."""
+    require(
+        source == public_form(source),
+        f"{paths.PARAMS}: a source has credentials in its URL; write it as {public_form(source)}, "
+        f"and put the whole URL on a line of {paths.PRIVATE_URLS}",
+    )
+    if source == STARTER:
+        return value_digest([sha256_of(STARTER_SENTENCES), starter_seed])
+    if not (path := local_path(source)):
+        return value_digest(KNOWN_URLS.get(source, source))
+    if path.is_file():
+        return value_digest(file_digests([path]))
+    corpus = read_corpus(path)
+    names = [file.relative_to(path).as_posix() for file in corpus.clips]
+    return value_digest([names, file_digests([corpus.listing, *corpus.clips])])
+
+
+def corpus_folder(source: str, starter_seed: int) -> Path:
+    """Fetches, unpacks or renders the source unless that is done. A folder is read where it is."""
+    path = local_path(source)
+    if path and path.is_dir():
+        return path
+    name = path.name if path else Path(urlsplit(source).path).name
+    stem = re.sub(r"(\.tar)?\.\w+$", "", name).strip(".") or "corpus"
+    folder = paths.DOWNLOADS / source_digest(source, starter_seed) / stem
+    if source == STARTER:
+        if not (folder / PIPE_LISTING).exists():
+            from edentts.stages.corpus.starter import render  # slow to import, and every `dvc repro` comes through here
+
+            render(STARTER_SENTENCES.read_text(encoding="utf-8").splitlines(), folder, starter_seed)
+    elif not folder.exists():
+        if path:
+            extract(path, folder, source)
+        else:
+            _download(KNOWN_URLS.get(source, source), folder)
+    return folder
+
+
+def _download(url: str, folder: Path) -> None:
+    fragment = urlsplit(url).fragment
+    require(
+        bool(re.fullmatch("(sha256=[0-9a-fA-F]{64})?", fragment)), f"{url}: write a checksum as #sha256=64 hex digits"
+    )
+    archive = folder.with_name(".archive")
+    if not archive.exists():
+        fetch(private_form(url), archive, fragment.removeprefix("sha256=") or None)
+    try:
+        extract(archive, folder, url)
+    except InputError:
+        archive.unlink()
+        raise
+    archive.unlink()

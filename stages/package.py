@@ -1,0 +1,44 @@
+"""Puts the two models together as a candidate voice."""
+
+import json
+from dataclasses import asdict
+from importlib.metadata import version
+
+import safetensors.numpy
+
+from edentts.model.voice_folder import VoiceCard, write_voice
+from edentts.stages import paths
+from edentts.stages.corpus.sources import KNOWN_NAMES, STARTER
+from edentts.stages.digests import path_digest
+from edentts.stages.params import Params
+from edentts.stages.runner import run_stage
+from edentts.stages.tracking import Run
+
+
+def package(params: Params, run: Run) -> None:
+    preset, sources = params.chosen, params.corpus.sources
+    vocabulary = json.loads(paths.VOCABULARY.read_bytes())
+    provenance = {
+        "edentts": version("edentts"),
+        "preset": params.preset,
+        "seed": params.seed,
+        # A voice is passed around, so it carries no path or address of the user's.
+        "corpora": [source if source in KNOWN_NAMES else "own" for source in sources],
+        "trained_on_synthetic_speech": STARTER in sources,
+        "examples_hash": path_digest(paths.EXAMPLES),
+        "training": {"acoustic": asdict(preset.acoustic.training), "vocoder": asdict(preset.vocoder.training)},
+    }
+    card = VoiceCard(
+        params.mel, params.text, preset.acoustic.model, preset.vocoder.model, **vocabulary, provenance=provenance
+    )
+    weights = {
+        f"{model}.{name}": tensor
+        for model, path in (("acoustic", paths.ACOUSTIC), ("vocoder", paths.VOCODER))
+        for name, tensor in safetensors.numpy.load_file(path).items()
+    }
+    write_voice(paths.CANDIDATE, card, safetensors.numpy.save(weights))
+    run.log_metrics({"voice_bytes": sum(file.stat().st_size for file in paths.CANDIDATE.iterdir())})
+
+
+if __name__ == "__main__":
+    run_stage("package", package)

@@ -1,0 +1,138 @@
+"""The contract of `params.yaml`. It holds every setting, so nothing here has a default."""
+
+import difflib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from ruamel.yaml import YAML, YAMLError
+
+from edentts.model.audio.config import MelConfig, TrimConfig
+from edentts.model.eden.config import EdenConfig, LossWeights
+from edentts.model.errors import InputError, require, require_between
+from edentts.model.text.config import TextConfig
+from edentts.model.training.config import HardwareConfig, TrainingConfig
+from edentts.model.vocoder.config import VocoderConfig
+from edentts.stages import paths
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class CorpusParams:
+    sources: list[str]
+    starter_seed: int
+    test_share: float
+    validation_share: float
+
+    def __post_init__(self) -> None:
+        require(len(self.sources) > 0, "sources must name at least one corpus")
+        require(len(set(self.sources)) == len(self.sources), "sources names a corpus twice")
+        require_between(self, starter_seed=(0, 10**6), test_share=(0, 0.4), validation_share=(0, 0.4))
+
+
+@dataclass(frozen=True)
+class EnergyParams:
+    g: float
+
+    def __post_init__(self) -> None:
+        require_between(self, g=(0.02, 100))
+
+
+@dataclass(frozen=True)
+class EvaluationParams:
+    recognizer: str
+
+
+@dataclass(frozen=True)
+class AcousticParams:
+    model: EdenConfig
+    loss: LossWeights
+    training: TrainingConfig
+
+
+@dataclass(frozen=True)
+class VocoderParams:
+    model: VocoderConfig
+    training: TrainingConfig
+
+
+@dataclass(frozen=True)
+class Preset:
+    acoustic: AcousticParams
+    vocoder: VocoderParams
+    previews: int
+    test_sentences: int
+    max_wer: float | None
+
+    def __post_init__(self) -> None:
+        require_between(self, previews=(1, 1000), test_sentences=(1, 10**4))
+
+
+@dataclass(frozen=True)
+class Params:
+    format: int
+    corpus: CorpusParams
+    preset: str
+    seed: int
+    hardware: HardwareConfig
+    text: TextConfig
+    mel: MelConfig
+    trim: TrimConfig
+    energy: EnergyParams
+    evaluation: EvaluationParams
+    presets: dict[str, Preset]
+
+    def __post_init__(self) -> None:
+        require(self.format == FORMAT, f"format is {self.format}, and this edentts reads {FORMAT}; upgrade edentts")
+        require(self.preset in self.presets, f"preset {self.preset!r} is unknown; use one of {', '.join(self.presets)}")
+        require_between(self, seed=(0, 2**32 - 1))
+
+    @property
+    def chosen(self) -> Preset:
+        return self.presets[self.preset]
+
+
+def read_yaml(path: Path) -> Any:
+    """With DVC's parser, so that both read the same values."""
+    try:
+        return YAML().load(path)
+    except YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+
+
+def load_params(path: Path = paths.PARAMS) -> Params:
+    return validate_params(read_yaml(path), path)
+
+
+def validate_params(document: Any, path: Path) -> Params:
+    try:
+        return TypeAdapter(Params).validate_json(json.dumps(document, default=str), strict=True, extra="forbid")
+    except ValidationError as error:
+        faults = error.errors()
+        missing = [fault["loc"] for fault in faults if fault["type"] == "missing"]
+        raise InputError("\n".join(_describe(fault, missing, document, path) for fault in faults)) from error
+
+
+def _describe(fault: Any, missing: list[tuple[Any, ...]], document: Any, path: Path) -> str:
+    keys = fault["loc"]
+    place, name = f"{path}:{_line(document, keys)}", ".".join(map(str, keys))
+    if fault["type"] == "missing":
+        return f"{place}: {name} is missing; add it"
+    if fault["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+        meant = difflib.get_close_matches(str(keys[-1]), [each[-1] for each in missing if each[:-1] == keys[:-1]], 1)
+        return f"{place}: {name} is not a setting; " + (f"did you mean {meant[0]}?" if meant else "remove it")
+    message = fault["msg"].removeprefix("Value error, ")
+    return f"{place}: {name}: {message}" if name else f"{path}: {message}"
+
+
+def _line(node: Any, keys: tuple[Any, ...]) -> int:
+    """The line of the deepest of `keys` that the file has."""
+    line = 0
+    for key in keys:
+        if not isinstance(node, dict) or key not in (node.lc.data or {}):  # type: ignore[attr-defined]
+            break
+        line, node = node.lc.key(key)[0], node[key]  # type: ignore[attr-defined]
+    return line + 1

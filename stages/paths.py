@@ -1,0 +1,39 @@
+"""Where things are, from the project's root. A test holds `dvc.yaml` to these."""
+
+from pathlib import Path
+
+PARAMS = Path("params.yaml")
+GRAPH = Path("dvc.yaml")
+
+FINGERPRINTS = Path("data/fingerprints.json")
+MANIFEST = Path("data/manifest.jsonl")
+RECORDINGS = Path("data/recordings.jsonl")
+SPLITS = Path("data/splits.jsonl")
+TEXT = Path("data/text.jsonl")
+FEATURES = Path("data/features")
+EXAMPLES = Path("data/examples.jsonl")
+ENERGY_WEIGHTS = Path("data/energy_weights.safetensors")
+HELD_OUT = Path("held_out.json")
+
+ACOUSTIC = Path("trained/acoustic.safetensors")
+VOCABULARY = Path("trained/vocabulary.json")
+VOCODER = Path("trained/vocoder.safetensors")
+CANDIDATE = Path("trained/candidate")
+
+CORPUS_METRICS = Path("metrics/corpus.json")
+ACOUSTIC_CURVES = Path("metrics/acoustic_curves.csv")
+VOCODER_CURVES = Path("metrics/vocoder_curves.csv")
+EVALUATION = Path("metrics/evaluation.json")
+
+# No stage names the rest as an output, so DVC never deletes them.
+VOICE = Path("voice")
+MLFLOW_DATABASE = Path("mlflow.db")
+MLFLOW_ARTIFACTS = Path("mlruns")
+STATE = Path(".edentts")
+DOWNLOADS = STATE / "downloads"
+CHECKPOINTS = STATE / "checkpoints"
+DIGESTS = STATE / "digests.json"
+OPEN_BUILD = STATE / "open_build.json"
+PUBLISHED = STATE / "published"
+PRIVATE_URLS = STATE / "private_urls.txt"
+LOCK = STATE / "stage.lock"

@@ -1,0 +1,69 @@
+"""Pictures and sounds that show a build's progress in MLflow."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from edentts.model.audio.waveform import Audio
+from edentts.stages.tracking import Run
+
+if TYPE_CHECKING:  # the energy stage draws too, and has no use for torch
+    from edentts.model.audio.store import FeatureStore
+    from edentts.model.eden.task import EdenTask
+    from edentts.model.vocoder.task import VocoderTask
+
+
+def _panels(images: dict[str, np.ndarray]) -> Figure:
+    figure = Figure(figsize=(8, 2.2 * len(images)), layout="constrained")
+    for axes, (title, image) in zip(figure.subplots(len(images)), images.items(), strict=True):
+        axes.imshow(image, origin="lower", aspect="auto", interpolation="none")
+        axes.set_title(title)
+    return figure
+
+
+def _speech(samples: np.ndarray, store: "FeatureStore") -> Audio:
+    return Audio(0.9 * samples / max(np.abs(samples).max(), 1e-6), store.config.sample_rate)
+
+
+def log_corpus(run: Run, seconds: np.ndarray, tokens: np.ndarray) -> None:
+    figure = Figure(figsize=(9, 3.5), layout="constrained")
+    lengths, pace = figure.subplots(1, 2)
+    lengths.hist(seconds, bins=30)
+    lengths.set(xlabel="seconds", ylabel="clips")
+    pace.scatter(seconds, tokens, s=6)
+    pace.set(xlabel="seconds", ylabel="tokens")
+    run.log_figure(figure, "corpus.png")
+
+
+def log_acoustic(run: Run, task: "EdenTask", step: int) -> None:
+    import librosa
+    import torch
+
+    example, store = task.validation[0], task.store
+    batch = task.batch_of([example])
+    tokens, steps = len(example.tokens), int(batch.step_counts)
+    frames = steps * task.model.config.frames_per_step
+    with torch.no_grad():
+        output = task.model(batch)
+        spoken = task.model.speak(batch.tokens[0, :tokens], example.speaker, 1.0)[0][0].cpu().numpy().T
+    alignments = {"Guided alignment (Eq. 2)": output.log_guided.exp(), "Monotonic alignment (Eq. 6)": output.monotonic}
+    images = {title: matrix[0, :tokens, :steps].cpu().numpy() for title, matrix in alignments.items()}
+    run.log_figure(_panels(images), f"alignment/step_{step:06}.png")
+    mels = {"Recording": batch.mel, "Predicted, with the recording's timing and pitch": output.mel}
+    images = {title: mel[0, :frames].cpu().numpy().T for title, mel in mels.items()}
+    run.log_figure(_panels({**images, "Predicted from text alone": spoken}), f"mel/step_{step:06}.png")
+    # Griffin-Lim is rough, but leaves this stage independent of the vocoder's.
+    magnitude = np.maximum(np.linalg.pinv(store.mel_filters) @ np.exp(np.pad(spoken, ((0, 0), (4, 4)), "edge")), 0)
+    samples = librosa.griffinlim(magnitude, n_iter=24, hop_length=store.config.hop, random_state=0)
+    run.log_speech(_speech(samples, store), f"samples/synthetic_griffin_lim_step_{step:06}.wav")
+
+
+def log_vocoder(run: Run, task: "VocoderTask", recording: str, step: int) -> None:
+    import torch
+
+    store, rows = task.store, task.store.rows(recording)
+    inputs = [torch.from_numpy(each)[None].to(task.device) for each in (store.mel(rows), store.log_pitch(rows))]
+    with torch.no_grad():
+        samples = task.model(*inputs)[0].cpu().numpy()
+    run.log_speech(_speech(samples, store), f"samples/synthetic_vocoded_step_{step:06}.wav")

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+import soundfile
+import torch
+from builders import DEFAULTS, TINY, hum
+
+from edentts.model.audio.mel import mel_filters
+from edentts.model.audio.pitch import log_pitch
+from edentts.model.audio.recording import extract_features
+from edentts.model.audio.store import FeatureStore, write_store
+from edentts.model.training.config import HardwareConfig
+from edentts.model.training.loop import Trainer
+from edentts.model.vocoder import synthesis
+from edentts.model.vocoder.network import Vocoder
+from edentts.model.vocoder.task import VocoderTask
+
+MEL = DEFAULTS.mel
+
+
+def test_pulses_have_the_pitch_asked_for_and_unit_power():
+    pulses = synthesis.pulse_train(torch.full((1, 100), 137.0).log(), MEL)[0].numpy()
+    np.testing.assert_allclose(np.exp(log_pitch(pulses, MEL)), 137, rtol=0.005)
+    assert np.mean(pulses**2) == pytest.approx(1, abs=0.15)
+
+
+def test_framing_and_overlap_add_cancel():
+    noise = torch.randn(2, 20 * 256, generator=torch.Generator().manual_seed(0))
+    restored = synthesis.overlap_add(synthesis.short_time_spectra(noise, 256), 256)
+    torch.testing.assert_close(restored[:, 128:-128], noise[:, 128:-128], atol=1e-5, rtol=0)
+
+
+def test_a_minimum_phase_filter_is_recovered_from_its_magnitude():
+    response = torch.fft.rfft(torch.tensor([1, -0.9, 0.3]), 1024)
+    torch.testing.assert_close(synthesis.minimum_phase(response.abs().log()), response.angle(), atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("precision", ["fp32", "bf16"])
+def test_training_brings_the_sound_closer(tmp_path, precision):
+    clips = {}
+    for hertz in (110, 130, 150):
+        soundfile.write(tmp_path / "clip.wav", hum(hertz, 1), 22050)
+        clips[str(hertz)] = extract_features(tmp_path / "clip.wav", MEL, DEFAULTS.trim)
+    write_store(tmp_path, clips.items(), MEL, DEFAULTS.trim, mel_filters(MEL))
+    torch.manual_seed(0)
+    config = TINY.vocoder.training
+    task = VocoderTask(Vocoder(TINY.vocoder.model, MEL), FeatureStore(tmp_path), ["110", "150"], ["130"], config)
+    trainer = Trainer(task, 0, HardwareConfig("cpu", precision), tmp_path / "checkpoint")
+    untrained = task.losses(next(task.validation_batches()))["mel"].item()
+    list(trainer.run())
+    assert trainer.history[-1]["val_mel_loss"] < 0.6 * untrained

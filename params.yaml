@@ -45,16 +45,16 @@ presets:
         frames_per_step: 2
         inverse_variance: 0.2
         likeness_weight: 0.5
-        text_encoder: {blocks: 4, width: 192, kernel: 5, expansion: 2, dropout: 0.1}
+        text_encoder: {blocks: 4, width: 192, kernel: 5, expansion: 2, dropout: 0.2}
         mel_encoder: {blocks: 2, width: 96, kernel: 3, expansion: 2, dropout: 0}
         duration_predictor: {blocks: 2, width: 96, kernel: 3, expansion: 2, dropout: 0.1}
-        decoder: {blocks: 5, width: 192, kernel: 7, expansion: 2, dropout: 0.05}
+        decoder: {blocks: 5, width: 192, kernel: 5, expansion: 2, dropout: 0.1}
       loss: {mel: 4, duration: 1, pitch: 0.5, forward_sum: 1}
       training:
-        steps: 2400
+        steps: 2000
         batch_frames: 3000
         learning_rate: 0.004
-        weight_decay: 0.1
+        weight_decay: 0.15
         warmup_steps: 60
         validate_every: 100
     vocoder:

@@ -34,21 +34,29 @@ def _normalize(arguments: argparse.Namespace) -> None:
         print(normalize(line))
 
 
+def _numbered_lines(file: Path, folder: Path) -> dict[Path, str]:
+    from edentts.model.audio.waveform import FORMATS
+    from edentts.model.text.normalize import normalize
+
+    require(folder.suffix.lower() not in FORMATS, f"with --lines, -o names a folder, not {folder}")
+    lines = {number: line for number, line in enumerate(_read_text(file).splitlines(), 1) if line.strip()}
+    require(bool(lines), f"{file} is empty; write a sentence on each line")
+    for number, line in lines.items():
+        require(bool(normalize(line)), f"{file}:{number}: nothing to say; remove the line")
+    digits = max(4, len(str(len(lines))))
+    texts = {folder / f"{count:0{digits}}.wav": line for count, line in enumerate(lines.values(), 1)}
+    for clip in sorted(folder.glob("[0-9][0-9][0-9][0-9]*.wav")):
+        require(clip in texts, f"{clip} would be taken for one of these lines; remove it, or choose another folder")
+    return texts
+
+
 def _say(arguments: argparse.Namespace) -> None:
     from edentts.model.audio.waveform import write_speech
-    from edentts.model.text.normalize import normalize
     from edentts.model.voice import Voice
 
     if arguments.lines:
         require(arguments.text is None, "give TEXT or --lines, not both")
-        lines = {
-            number: line for number, line in enumerate(_read_text(arguments.lines).splitlines(), 1) if line.strip()
-        }
-        require(bool(lines), f"{arguments.lines} is empty; write a sentence on each line")
-        for number, line in lines.items():
-            require(bool(normalize(line)), f"{arguments.lines}:{number}: nothing to say; remove the line")
-        digits = max(4, len(str(len(lines))))
-        texts = {arguments.output / f"{count:0{digits}}.wav": line for count, line in enumerate(lines.values(), 1)}
+        texts = _numbered_lines(arguments.lines, arguments.output)
     else:
         texts = {arguments.output: _read_text(None) if arguments.text is None else arguments.text}
     voice = Voice.load(arguments.voice)

@@ -51,7 +51,8 @@ def init_project(project: Path, sources: list[str], preset: str | None) -> None:
     validate_params(params, project / paths.PARAMS)
 
     project.mkdir(parents=True, exist_ok=True)
-    if not (project / ".git").exists():
+    is_new_repository = not (project / ".git").exists()
+    if is_new_repository:
         _run(project, "git", "init", "--quiet")
     dvc = (sys.executable, "-m", "dvc")
     if not (project / ".dvc").exists():
@@ -69,6 +70,10 @@ def init_project(project: Path, sources: list[str], preset: str | None) -> None:
         type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null")
     )
     writer.dump(params, project / paths.PARAMS)
+    if is_new_repository:
+        # So that the first build has a commit to record. Git declines if it does not know the user, and that is fine.
+        _run(project, "git", "add", "--force", ".gitignore", ".dvc/config", str(paths.PARAMS), str(paths.GRAPH))
+        subprocess.run(["git", "commit", "--message", "Start an edentts project"], cwd=project, capture_output=True)
 
 
 def find_project() -> Path:

@@ -21,9 +21,9 @@ def serve(port: int) -> None:
     require(0 < port < 2**16, f"the port must be from 1 to 65535, not {port}")
     with socket.socket() as probe:
         require(probe.connect_ex((HOST, port)) != 0, f"port {port} is in use; choose another with --port")
-    if store == tracking.LOCAL_STORE:
-        tracking.prepare_local_store()
-    print(f"Open http://{HOST}:{port}/#/experiments in a few seconds. Ctrl-C stops the server.", flush=True)
+    page = f"/{tracking.prepare_local_store()}/runs" if store == tracking.LOCAL_STORE else ""
+    address = f"http://{HOST}:{port}/#/experiments{page}?workflowType=machine_learning"
+    print(f"Open {address} in a few seconds. Ctrl-C stops the server.", flush=True)
     # Its job workers cost a process each, and its model catalogue is fetched from the internet. Runs need neither.
     environment = os.environ | {
         "MLFLOW_BACKEND_STORE_URI": store,

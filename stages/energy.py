@@ -11,14 +11,23 @@ from edentts.stages.runner import run_stage, set_aside
 from edentts.stages.tables import read_table, write_json, write_table
 from edentts.stages.tracking import Run
 
+# A clip's length against its speaker's usual length for as many tokens. Past these, audio or text is missing.
+FASTEST_PACE, SLOWEST_PACE, SLACK_SECONDS = 0.55, 2.5, 1.0
+
 
 def precompute(params: Params, run: Run) -> None:
     store, clips = FeatureStore(paths.FEATURES), read_table(paths.TEXT)
     clips = clips[clips.recording.isin(store.frames)]
     frames, tokens = clips.recording.map(store.frames), clips.tokens.str.len()
     steps = frames // params.chosen.acoustic.model.frames_per_step
-    fits = steps >= tokens
-    problems = [f"{name}: too short for its transcript; check that they belong together" for name in clips.name[~fits]]
+    expected = tokens * (steps / tokens).groupby(clips.speaker).transform("median")
+    slack = SLACK_SECONDS * store.config.sample_rate / store.config.hop * steps / frames
+    too_short = (steps < tokens) | (steps < FASTEST_PACE * expected)
+    fits = ~too_short & (steps <= SLOWEST_PACE * expected + slack)
+    problems = [
+        f"{name}: too {'short' if short else 'long'} for its transcript; check that they belong together"
+        for name, short in zip(clips.name[~fits], too_short[~fits], strict=True)
+    ]
     set_aside(problems, int(fits.sum()), run)
     clips, frames, tokens, steps = clips[fits], frames[fits], tokens[fits], steps[fits]
     for split in ("train", "validation", "test"):

@@ -125,7 +125,8 @@ def _describe(fault: Any, missing: list[tuple[Any, ...]], document: Any, path: P
         meant = difflib.get_close_matches(str(keys[-1]), [each[-1] for each in missing if each[:-1] == keys[:-1]], 1)
         return f"{place}: {name} is not a setting; " + (f"did you mean {meant[0]}?" if meant else "remove it")
     message = fault["msg"].removeprefix("Value error, ")
-    return f"{place}: {name}: {message}" if name else f"{path}: {message}"
+    # A section's own checks begin with the key at fault.
+    return f"{path}:{_line(document, (*keys, message.split()[0]))}: {name}: {message}" if name else f"{path}: {message}"
 
 
 def _line(node: Any, keys: tuple[Any, ...]) -> int:

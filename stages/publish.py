@@ -24,6 +24,11 @@ def _is_published() -> bool:
     return last == path_digest(paths.CANDIDATE) and (paths.VOICE / CARD).exists()
 
 
+def _babbles(params: Params) -> bool:
+    limit = params.chosen.max_wer
+    return limit is not None and json.loads(paths.EVALUATION.read_bytes())["voice"]["wer"] > limit
+
+
 def _publish(params: Params) -> None:
     # Imported late: with nothing to do, this stage returns at once.
     import pandas as pd
@@ -39,7 +44,7 @@ def _publish(params: Params) -> None:
         build.log_path(paths.EVALUATION.parent, "metrics")
         build.log_path(paths.CANDIDATE, "voice")
         wer, limit = evaluation["voice"]["wer"], params.chosen.max_wer
-        if limit is not None and wer > limit:
+        if _babbles(params):
             cause = likely_cause(
                 params, evaluation, corpus["minutes"], acoustic.val_forward_sum_loss, vocoder.val_mel_loss
             )
@@ -60,5 +65,6 @@ def _publish(params: Params) -> None:
 
 if __name__ == "__main__":
     with plain_errors(), FileLock(paths.LOCK):
-        if paths.OPEN_BUILD.exists() or not _is_published():
-            _publish(load_params())
+        settings = load_params()
+        if paths.OPEN_BUILD.exists() or _babbles(settings) or not _is_published():
+            _publish(settings)

@@ -10,6 +10,7 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import asdict
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -39,7 +40,8 @@ def server_uri() -> str | None:
     return os.environ.get("MLFLOW_TRACKING_URI") or None
 
 
-def prepare_local_store() -> None:
+def prepare_local_store() -> str:
+    """Returns the experiment's id."""
     artifacts = paths.MLFLOW_ARTIFACTS.resolve().as_uri()
     if not paths.MLFLOW_DATABASE.exists():
         # MLflow cannot open a database whose tables it was killed while making.
@@ -51,6 +53,8 @@ def prepare_local_store() -> None:
         for (old,) in database.execute(query, (EXPERIMENT, artifacts)).fetchall():
             database.execute("UPDATE experiments SET artifact_location = ? WHERE name = ?", (artifacts, EXPERIMENT))
             database.execute("UPDATE runs SET artifact_uri = replace(artifact_uri, ?, ?)", (old, artifacts))
+        found = database.execute("SELECT experiment_id FROM experiments WHERE name = ?", (EXPERIMENT,)).fetchone()
+    return str(found[0] if found else 0)
 
 
 def _flatten(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -134,7 +138,9 @@ class Build(Run):
 
     def _find_or_create(self, name: str, tags: dict[str, str]) -> str:
         found = self._search(tags)
-        run = found[0] if found else self._client.create_run(self._experiment, tags=tags | _git_tags(), run_name=name)
+        run = (
+            found[0] if found else self._client.create_run(self._experiment, tags=tags | _source_tags(), run_name=name)
+        )
         return run.info.run_id
 
     @contextmanager
@@ -162,9 +168,10 @@ class Build(Run):
         paths.OPEN_BUILD.unlink()
 
 
-def _git_tags() -> dict[str, str]:
+def _source_tags() -> dict[str, str]:
     commit = subprocess.run(["git", "rev-parse", "--verify", "HEAD"], capture_output=True, text=True).stdout.strip()
-    return {"mlflow.source.git.commit": commit} if commit else {}
+    tags = {"mlflow.source.name": "dvc.yaml", "mlflow.source.type": "LOCAL", "edentts": version("edentts")}
+    return tags | ({"mlflow.source.git.commit": commit} if commit else {})
 
 
 @contextmanager

@@ -38,7 +38,8 @@ def make_corpus(folder, clips=12, hertz=150):
 
 def environment(scripts=Path(sys.executable).parent):
     kept = {name: value for name, value in os.environ.items() if name != "MLFLOW_TRACKING_URI"}
-    return kept | {"PATH": f"{scripts}{os.pathsep}{os.environ['PATH']}"}
+    author = {f"GIT_{role}_{field}": "test" for role in ("AUTHOR", "COMMITTER") for field in ("NAME", "EMAIL")}
+    return kept | author | {"PATH": f"{scripts}{os.pathsep}{os.environ['PATH']}"}
 
 
 def run(*command, cwd, succeeds=True, env=None, stdin=""):

@@ -14,7 +14,6 @@ def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("built") / "my project"
     corpora = [make_corpus(folder / "high", hertz=200), make_corpus(folder / "low", hertz=100)]
     run("edentts", "init", ".", "--preset", "tiny", *(f"--corpus={corpus.name}" for corpus in corpora), cwd=folder)
-    run("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Start", cwd=folder)
     run("dvc", "repro", cwd=folder)
     return folder
 

@@ -64,12 +64,13 @@ def test_a_second_build_does_nothing_and_keeps_a_voice_put_there_by_hand(built, 
 
 def test_babble_fails_with_a_cause_and_a_setting_reruns_only_its_stages(built, project):
     edit(project / "params.yaml", "max_wer: null", "max_wer: 50")
+    assert "unintelligible" in run("dvc", "repro", cwd=project, succeeds=False)
     edit(project / "params.yaml", "steps: 50\n", "steps: 25\n")
     output = run("dvc", "repro", cwd=project, succeeds=False)
     assert rebuilt(output) == {"train_vocoder", "package", "evaluate"}
     assert "Likely cause: the recordings themselves" in output
     assert contents(project / "voice") == contents(built / "voice") != contents(project / "trained" / "candidate")
-    latest, first = tracked(project)[1]
+    latest, _, first = tracked(project)[1]
     assert latest.info.status == "FAILED"
     assert latest.data.tags["run.train_acoustic"] == first.data.tags["run.train_acoustic"]
 
@@ -82,8 +83,11 @@ def test_a_transcript_or_a_recording_reruns_only_its_stages(project):
     }
     soundfile.write(project / "low" / "wavs" / "clip1.wav", hum(90, 2), 22050)
     (project / "low" / "wavs" / "clip2.wav").write_text("not audio")
-    output = run("dvc", "repro", "features", cwd=project)
-    assert rebuilt(output) == {"download", "features"}
+    soundfile.write(project / "low" / "wavs" / "clip3.wav", hum(90, 12), 22050)
+    soundfile.write(project / "low" / "wavs" / "clip4.wav", hum(90, 0.5), 22050)
+    output = run("dvc", "repro", "energy", cwd=project)
+    assert rebuilt(output) == {"download", "normalize", "features", "energy"}
+    assert "clip3.wav: too long" in output and "clip4.wav: too short" in output
     assert "clip2.wav: not readable as audio" in output
 
 

@@ -36,6 +36,12 @@ def test_a_middle_column_of_speakers_is_not_taken_for_text(tmp_path):
     assert read(tmp_path, "a|alto|One\nb|alto|Two\n")[0] == [("a.wav", "alto", "One"), ("b.FLAC", "alto", "Two")]
 
 
+@pytest.mark.parametrize("line", ["b|A line of text|alto", "b|A stray | pipe in it"])
+def test_a_third_column_that_is_not_the_text_is_not_spoken(tmp_path, line):
+    clips, problems = read(tmp_path, f"a|One\n{line}\n")
+    assert len(clips) == 1 and ":2: the third column" in problems[0]
+
+
 def test_arctic(tmp_path):
     clips, problems = read(tmp_path / "cmu_us_abc_arctic", '( a "Say \\"so\\"." )\nb Two\n', "etc/txt.done.data", "wav")
     assert clips == [("a.wav", "abc", 'Say "so".')]

@@ -17,7 +17,7 @@ def repository(tmp_path_factory):
             shutil.copy(ROOT / name, folder / name)
     run("git", "init", "-q", cwd=folder)
     run("git", "add", ".", cwd=folder)
-    run("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Copy", cwd=folder)
+    run("git", "commit", "-qm", "Copy", cwd=folder)
     return folder
 
 

@@ -26,6 +26,14 @@ from edentts.model.text.tokens import tokenize
         ("“Well…” — she said (twice)", " Well. she said, twice."),
         ("1½ cups, 3/4 full", " one and one half cups, three quarters full."),
         ("pages 10-12", " pages ten to twelve."),
+        ("1990–95, 1.5-2.5", " nineteen ninety to ninety-five, one point five to two point five."),
+        ("9:00-5:00, won 3-1", " nine o'clock to five o'clock, won three-one."),
+        ("$5-10 million", " five to ten million dollars."),
+        ("$2 billion dollars, €2,50", " two billion dollars, two euros fifty cents."),
+        ("10² or 10⁶, 5*3", " ten squared or ten to the power of six, five times three."),
+        ("1 1/2 or -.5", " one and one half or minus point five."),
+        ("I said no. 5 left No. 9", " I said no. five left number nine."),
+        ("on Main St. It is near St. Ives", " on Main street. It is near saint Ives."),
         ("?!", ""),
     ],
 )
@@ -33,7 +41,7 @@ def test_spoken_form(written, spoken):
     assert normalize(written) == spoken
 
 
-@given(st.text(st.sampled_from("0123456789$£.,:%-/ athsmk") | st.characters()))
+@given(st.text(st.sampled_from("0123456789$£.,:%-/ athsmk") | st.characters(codec="utf-8")))
 def test_any_text_comes_out_framed_and_without_digits(text):
     spoken = normalize(text)
     assert not any(character.isdecimal() for character in spoken)

@@ -85,6 +85,11 @@ def test_say_matches_python_and_labels_its_files(built, voice, tmp_path):
     written = contents(tmp_path / "out")
     assert sorted(map(str, written)) == ["0001.wav", "0002.wav"]
     assert written[Path("0002.wav")] == (tmp_path / "piped.wav").read_bytes() == (tmp_path / "python.wav").read_bytes()
+    (tmp_path / "lines.txt").write_text("Fewer lines.")
+    refusal = run(
+        "edentts", "say", "--lines", tmp_path / "lines.txt", "-o", tmp_path / "out", cwd=built, succeeds=False
+    )
+    assert "0002.wav would be taken" in refusal
     with soundfile.SoundFile(tmp_path / "piped.wav") as file:
         assert file.comment == "Synthetic speech"
 

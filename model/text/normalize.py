@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-from edentts.model.text.numbers import spell_numbers
+from edentts.model.errors import require
+from edentts.model.text.numbers import spell_arithmetic, spell_numbers
 
 TYPOGRAPHY = str.maketrans(
     {**dict.fromkeys("‘’ʼ`", "'"), **dict.fromkeys("“”„«»", '"'), **dict.fromkeys("\u00ad\u200b\ufeff", ""), "–": "-"}
@@ -38,16 +39,18 @@ def _expand(text: str, words: dict[str, str], before: str, after: str) -> str:
 
 
 def _expand_abbreviations(text: str) -> str:
+    # "St." after a name is a street, unless that capital only starts the sentence.
+    text = re.sub(rf"(?<=[\w,] )([A-Z][a-z]+) St\b{OWN_STOP}", r"\1 street", text)
     text = _expand(text, TITLES, "", r"\.?(?= [A-Z])")
     text = _expand(text, STREETS, r"(?<=\w )", OWN_STOP)
     text = _expand(text, LINKS, "", r"\.?")
     text = _expand(text, ENDINGS, "", r"(?=\.)" + OWN_STOP)
-    text = re.sub(r"\b[Nn]o\. ?(?=\d)|#(?=\d)", "number ", text)
+    text = re.sub(r"\bNo\. ?(?=\d)|#(?=\d)", "number ", text)
     return re.sub(rf"(?<=\d) ?([AaPp])\.?[Mm]\b{OWN_STOP}", lambda match: f" {match[1].upper()}M", text)
 
 
 def _tidy(text: str) -> str:
-    return " ".join(re.sub(r"[\x00-\x1f\x7f\ud800-\udfff]", " ", text).split())
+    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", text).split())
 
 
 def is_speakable(text: str) -> bool:
@@ -56,7 +59,8 @@ def is_speakable(text: str) -> bool:
 
 def normalize(text: str) -> str:
     """As in the paper, a space comes first and a stop last: they take the silence at each end of a clip."""
-    text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " and ", text)
+    require(not re.search(r"[\ud800-\udfff]", text), "the text is not valid Unicode; give it as UTF-8")
+    text = spell_arithmetic(text)
     text = _tidy(unicodedata.normalize("NFKC", text.translate(TYPOGRAPHY)))
     text = spell_numbers(_expand_abbreviations(text))
     text = re.sub(f"[{re.escape(''.join(SIGNS))}]", lambda match: f" {SIGNS[match[0]]} ", text)

@@ -10,6 +10,8 @@ Speller = Callable[[re.Match[str]], str]
 
 LONGEST_NUMBER = 15  # longer runs of digits are codes, and are read one by one
 NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+"
+AMOUNT = rf"\d\d?:\d\d|{NUMBER}"
+POWERS = {"²": " squared", "³": " cubed"}
 CURRENCIES = {
     "$": ("dollar", "dollars", "cent", "cents"),
     "£": ("pound", "pounds", "penny", "pence"),
@@ -56,6 +58,10 @@ def _time(match: re.Match[str]) -> str:
     return f"{_words(hours)} {'oh ' if minutes < 10 else ''}{_words(minutes)}{match[3] or ''}"
 
 
+def _ordinal(match: re.Match[str]) -> str:
+    return _words(int(match[1].replace(",", "")), "ordinal")
+
+
 def _decade(match: re.Match[str]) -> str:
     return re.sub("y$", "ie", _words(int(match[1]), "year")) + "s"
 
@@ -70,24 +76,38 @@ def _fraction(match: re.Match[str]) -> str:
     return f"{_words(above)} {one if above == 1 else many}"
 
 
+def _range(match: re.Match[str]) -> str:
+    """Whole numbers that do not rise, or that look like a telephone number, are no range."""
+    low, high = match[1], match[2]
+    if low.isdecimal() and high.isdecimal():
+        short_year = (len(low), len(high)) == (4, 2) and low[2:] < high
+        if not short_year and ((len(low), low) >= (len(high), high) or (len(low), len(high)) == (3, 4)):
+            return match[0]
+    return f"{low} to {high}"
+
+
 # In order: each rule takes its digits out of the reach of those below it.
 RULES: list[tuple[str, Speller]] = [
-    (r"(?<![^\s(])[-−](?=[$£€]?\.?\d)", lambda _: "minus"),
+    (r"(?<![^\s(])[-−](?=[$£€]?\.?\d)", lambda _: "minus "),
     (r"(?<![\d/])([1-9]\d?)[/⁄]([1-9]\d?)(?![\d/])", _fraction),
-    (
-        r"(?<![\w.-])([1-9]\d?|[12]\d{3})-([1-9]\d{0,3})(?![\d-])",
-        lambda m: f"{m[1]} to {m[2]}" if int(m[1]) < int(m[2]) else m[0],
-    ),
-    (rf"([$£€]) ?({NUMBER})((?: (?:thousand|[mb]illion|trillion)|k|m|bn?)\b)?", _money),
+    (r"([$£€])(\d+),(\d\d)\b", lambda m: f"{m[1]}{m[2]}.{m[3]}"),
+    (rf"([$£€])({NUMBER})-[$£€]?({NUMBER})", lambda m: f"{m[2]} to {m[1]}{m[3]}"),
+    (rf"(?<![\w.,:-])({AMOUNT})-({AMOUNT})(?![\d-])", _range),
+    (rf"([$£€]) ?({NUMBER})((?: (?:thousand|[mb]illion|trillion)|k|m|bn?)\b)?(?: (?:dollar|pound|euro)s\b)?", _money),
     (r"\b([01]?\d|2[0-3]):([0-5]\d)(?!\d)( ?[ap]\.?m\b)?", _time),
-    (
-        r"(?<![\d,])(\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?:st|nd|rd|th)\b",
-        lambda m: _words(int(m[1].replace(",", "")), "ordinal"),
-    ),
+    (r"(?<![\d,])(\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?:st|nd|rd|th)\b", _ordinal),
     (r"\b((?:1\d|20)\d0|[2-9]0)'?s\b", _decade),
     (r"(?<![\w.,])(1[1-9]\d\d|20\d\d)(?!\w|[.,]\d| ?%)", lambda m: _words(int(m[1]), "year")),
     (NUMBER, lambda m: _number(m[0])),
 ]
+
+
+def spell_arithmetic(text: str) -> str:
+    """Comes before Unicode normalization, which would turn 10² into 102 and 1½ into 11/2."""
+    text = re.sub(r"(?<=\d)(?: ?(?=[¼-¾⅐-⅞])| (?=[1-9]/[2-9](?![\d/])))", " and ", text)
+    text = re.sub(r"(?<=\d)[⁻⁰¹²³⁴-⁹]+", lambda m: POWERS.get(m[0], f" to the power of {m[0]}"), text)
+    text = re.sub(r"(?<=\d)(?=[₀-₉])", " ", text)
+    return re.sub(r"(?<=\d) ?[*×] ?(?=\d)", " times ", text)
 
 
 def spell_numbers(text: str) -> str:

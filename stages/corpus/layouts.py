@@ -73,6 +73,12 @@ def _arctic_rows(corpus: Corpus) -> Iterator[Row]:
             corpus.complain(number, 'write the line as ( id "text" )')
 
 
+def _is_spoken_form(written: str, spoken: str) -> bool:
+    """Spelling a text out keeps most of its words."""
+    before, after = (set(re.findall(r"\b[^\W\d]+\b", text.casefold())) for text in (written, spoken))
+    return 2 * len(before & after) >= len(before)
+
+
 def _pipe_rows(corpus: Corpus) -> Iterator[Row]:
     # Quotes are literal: a CSV reader would swallow the lines after an unclosed one.
     lines = {number: [cell.strip() for cell in line.rstrip("| ").split("|")] for number, line in _lines(corpus)}
@@ -86,6 +92,8 @@ def _pipe_rows(corpus: Corpus) -> Iterator[Row]:
             yield Row(number, cells[0], cells[1] or folder_name, cells[2], cells[2])
         elif len(cells) == 2 and triples and names_speakers:
             corpus.complain(number, "write the line as id|speaker|text, like the others")
+        elif len(cells) == 3 and not _is_spoken_form(cells[1], cells[2]):
+            corpus.complain(number, "the third column is not the second spelled out; write the line as id|text")
         elif len(cells) in (2, 3):
             yield Row(number, cells[0], folder_name, cells[1] or cells[-1], cells[-1])
         else:

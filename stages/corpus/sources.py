@@ -1,6 +1,8 @@
 """From a source (a folder, an archive, a URL or a known name) to a folder."""
 
 import re
+import tarfile
+import zipfile
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -30,6 +32,10 @@ def local_path(source: str) -> Path | None:
     require(
         bool(source) and path.exists(),
         f"no corpus at {source!r}; name a folder, an archive, an http(s) URL or one of {', '.join(KNOWN_NAMES)}",
+    )
+    require(
+        path.is_dir() or tarfile.is_tarfile(path) or zipfile.is_zipfile(path),
+        f"{source} is not a whole zip or tar archive; name one, or the folder that holds the corpus",
     )
     return path
 

@@ -1,6 +1,7 @@
 """Pairs tokens with frames, and precomputes the energy weights (Eq. 3) of every pair."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from edentts.model.audio.store import FeatureStore
 from edentts.model.eden.energy import EnergyWeights
@@ -33,8 +34,10 @@ def precompute(params: Params, run: Run) -> None:
     for split in ("train", "validation", "test"):
         require((clips.split == split).any(), f"no usable {split} clip is left; mend those set aside, or record more")
     write_table(paths.EXAMPLES, clips.drop(columns="name"))
-    # From 1 up: a held-out clip loses any token that training never saw.
-    EnergyWeights.compute([*range(1, tokens.max() + 1), *steps], params.energy.g).save(paths.ENERGY_WEIGHTS)
+    lengths = [*range(1, tokens.max() + 1), *steps]  # from 1: a held-out clip loses tokens that training never saw
+    # The last bits depend on the number of threads, and other bits would make DVC train again.
+    with threadpool_limits(1):
+        EnergyWeights.compute(lengths, params.energy.g).save(paths.ENERGY_WEIGHTS)
 
     seconds = frames * store.config.hop / store.config.sample_rate
     pitches = [np.median(store.log_pitch(store.rows(recording))) for recording in clips.recording]

@@ -1,0 +1,24 @@
+"""Make a project that `dvc repro` builds."""
+
+import argparse
+import shlex
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR")
+    parser.add_argument(
+        "--corpus",
+        action="append",
+        default=[],
+        metavar="SOURCE",
+        help="a folder, archive or URL, or starter (synthetic; the default), ljspeech or arctic-slt; may be repeated",
+    )
+    parser.add_argument("--preset", metavar="NAME", help="fast (the default), or tiny for tests")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from edentts.pipelines.project import init_project
+
+    init_project(arguments.folder, arguments.corpus, arguments.preset)
+    print(f"Made the project. Build its voice with: cd {shlex.quote(str(arguments.folder))} && dvc repro")

@@ -26,20 +26,25 @@ logger = logging.getLogger("edentts")
 
 
 class Voice:
-    def __init__(self, card: VoiceCard, weights: dict[str, torch.Tensor]) -> None:
+    def __init__(self, card: VoiceCard, weights: dict[str, torch.Tensor], device: str = "cpu") -> None:
         self.card = card
         self.speakers = card.speakers
         self.sample_rate = card.mel.sample_rate
         self._symbols = SymbolTable(card.symbols)
         self._acoustic = EdenTTS(card.acoustic, card.mel, len(card.symbols), len(card.speakers))
         self._vocoder = Vocoder(card.vocoder, card.mel)
-        torch.nn.ModuleDict({"acoustic": self._acoustic, "vocoder": self._vocoder}).eval().load_state_dict(weights)
+        torch.nn.ModuleDict({"acoustic": self._acoustic, "vocoder": self._vocoder}).eval().to(device).load_state_dict(
+            weights
+        )
+        self._device = device
 
     @classmethod
-    def load(cls, folder: str | os.PathLike[str]) -> "Voice":
+    def load(cls, folder: str | os.PathLike[str], device: str = "cpu", threads: int | None = None) -> "Voice":
+        if threads:
+            torch.set_num_threads(threads)
         card, weights = read_voice(Path(folder))
         try:
-            return cls(card, safetensors.torch.load(weights))
+            return cls(card, safetensors.torch.load(weights), device)
         except RuntimeError as error:
             raise InputError(f"{Path(folder) / CARD} does not describe its weights; copy the voice again") from error
 
@@ -65,10 +70,29 @@ class Voice:
         require(said_anything, "nothing to say: the text has no words or numbers that this voice can speak")
 
     @torch.inference_mode()
+    def spectrogram(self, text: str, speaker: str | None = None, speed: float = 1.0) -> np.ndarray:
+        """The log mel [T, M] of the text's phrases, end to end."""
+        speaker_id = 0 if speaker is None else self.speakers.index(speaker)
+        phrases = [self._symbols.encode(tokenize(phrase.spoken, self.card.text)) for phrase in split_phrases(text)]
+        mels = [
+            self._acoustic.speak(torch.tensor(ids, device=self._device), speaker_id, speed)[0][0] for ids in phrases
+        ]
+        return torch.cat(mels).cpu().numpy()
+
+    @torch.inference_mode()
+    def vocode(self, mel: np.ndarray, log_pitch: np.ndarray) -> Audio:
+        """A log mel [T, M] and ln F0 [T] through the voice's vocoder."""
+        return Audio(
+            self._vocode(*(torch.tensor(x[None], device=self._device) for x in (mel, log_pitch))), self.sample_rate
+        )
+
+    @torch.inference_mode()
     def _speak(self, tokens: list[int], speaker: int, speed: float) -> np.ndarray:
-        mel, log_pitch = self._acoustic.speak(torch.tensor(tokens), speaker, speed)
+        return self._vocode(*self._acoustic.speak(torch.tensor(tokens, device=self._device), speaker, speed))
+
+    def _vocode(self, mel: torch.Tensor, log_pitch: torch.Tensor) -> np.ndarray:
         # Seeded noise: the same text gives the same samples.
-        samples = self._vocoder(mel, log_pitch, torch.Generator().manual_seed(0))[0].numpy()
+        samples = self._vocoder(mel, log_pitch, torch.Generator(self._device).manual_seed(0))[0].cpu().numpy()
         fade = np.linspace(0, 1, min(FADE_SAMPLES, len(samples)), dtype=np.float32)
         samples[: len(fade)] *= fade
         samples[-len(fade) :] *= fade[::-1]

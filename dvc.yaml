@@ -50,6 +50,22 @@ stages:
     metrics:
       - metrics/corpus.json: {cache: false}
 
+  # Before the long training, so that a HiFi-GAN that cannot be used stops the build early.
+  train_vocoder:
+    desc: Train the vocoder, or take the named HiFi-GAN
+    cmd: python -m edentts.stages.train_vocoder
+    deps: [data/splits.jsonl, data/features]
+    params:
+      - seed
+      - hardware
+      - vocoder
+      - presets.${preset}.vocoder
+      - data/fingerprints.json: [code.train_vocoder, vocoder]
+    outs:
+      - trained/vocoder.safetensors
+      - trained/vocoder.json
+      - metrics/vocoder_curves.csv: {cache: false}
+
   train_acoustic:
     desc: Train Eden-TTS
     cmd: python -m edentts.stages.train_acoustic
@@ -64,23 +80,15 @@ stages:
       - trained/vocabulary.json
       - metrics/acoustic_curves.csv: {cache: false}
 
-  train_vocoder:
-    desc: Train the vocoder
-    cmd: python -m edentts.stages.train_vocoder
-    deps: [data/splits.jsonl, data/features]
-    params:
-      - seed
-      - hardware
-      - presets.${preset}.vocoder
-      - data/fingerprints.json: [code.train_vocoder]
-    outs:
-      - trained/vocoder.safetensors
-      - metrics/vocoder_curves.csv: {cache: false}
-
   package:
     desc: Put the two models together as a candidate voice
     cmd: python -m edentts.stages.package
-    deps: [trained/acoustic.safetensors, trained/vocabulary.json, trained/vocoder.safetensors, data/examples.jsonl]
+    deps:
+      - trained/vocoder.safetensors
+      - trained/vocoder.json
+      - trained/acoustic.safetensors
+      - trained/vocabulary.json
+      - data/examples.jsonl
     params:
       - corpus.sources
       - preset
@@ -119,14 +127,14 @@ plots:
       x: step
       y:
         metrics/acoustic_curves.csv: [train_mel_loss, val_mel_loss]
-  - Alignment loss:
+  - Duration loss:
       x: step
       y:
-        metrics/acoustic_curves.csv: [train_forward_sum_loss, val_forward_sum_loss]
-  - Duration and pitch losses:
+        metrics/acoustic_curves.csv: [train_duration_loss, val_duration_loss]
+  - Total loss:
       x: step
       y:
-        metrics/acoustic_curves.csv: [val_duration_loss, val_pitch_loss]
+        metrics/acoustic_curves.csv: [train_total_loss, val_total_loss]
   - Vocoder loss:
       x: step
       y:

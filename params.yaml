@@ -11,10 +11,16 @@ corpus:
 
 preset: fast  # one of `presets` below
 seed: 0
+vocoder: null  # a HiFi-GAN to use in place of training a vocoder: its folder, an archive, a URL, or hf:OWNER/NAME
 
 hardware:
   device: auto  # auto, cpu or cuda
-  precision: auto  # auto, fp32 or bf16
+  precision: auto  # auto, fp32, bf16 or fp16
+  compile: auto  # auto, always or never
+  frames_at_once: null  # a larger batch is taken in parts; null follows the device's memory
+  processes: 1  # on each machine: one for each GPU
+  machines: 1
+  first_machine: null  # HOST:PORT, where several machines meet
 
 text:
   tokens: phonemes  # or characters, given many hours of speech
@@ -42,17 +48,24 @@ presets:
   fast:
     acoustic:
       model:
+        embedding: 192
         frames_per_step: 2
+        attention: energy
         inverse_variance: 0.2
+        time_offset: 0.5
         likeness_weight: 0.5
-        text_encoder: {blocks: 4, width: 192, kernel: 5, expansion: 2, dropout: 0.2}
-        mel_encoder: {blocks: 2, width: 96, kernel: 3, expansion: 2, dropout: 0}
-        duration_predictor: {blocks: 2, width: 96, kernel: 3, expansion: 2, dropout: 0.1}
-        decoder: {blocks: 5, width: 192, kernel: 5, expansion: 2, dropout: 0.1}
-      loss: {mel: 4, duration: 1, pitch: 0.5, forward_sum: 1}
+        harmonics: true
+        text_encoder: {kind: separable, blocks: 4, width: 192, hidden: 384, kernel: 5, dropout: 0.2}
+        mel_encoder: {kind: separable, blocks: 2, width: 96, hidden: 192, kernel: 3, dropout: 0}
+        duration_predictor: {kind: separable, blocks: 2, width: 96, hidden: 192, kernel: 3, dropout: 0.1}
+        decoder: {kind: separable, blocks: 5, width: 192, hidden: 384, kernel: 5, dropout: 0.1}
+        postnet: null
+      loss: {errors: swapped, mel: 4, duration: 1, pitch: 0.5, forward_sum: 1, guided: 0}
       training:
         steps: 2000
-        batch_frames: 3000
+        batch: 3000
+        batch_unit: frames
+        optimizer: muon
         learning_rate: 0.004
         weight_decay: 0.15
         warmup_steps: 60
@@ -60,10 +73,12 @@ presets:
     vocoder:
       model:
         envelope_bands: 96
-        stack: {blocks: 3, width: 128, kernel: 5, expansion: 2, dropout: 0}
+        stack: {kind: separable, blocks: 3, width: 128, hidden: 256, kernel: 5, dropout: 0}
       training:
         steps: 3000
-        batch_frames: 768
+        batch: 768
+        batch_unit: frames
+        optimizer: muon
         learning_rate: 0.003
         weight_decay: 0.05
         warmup_steps: 50
@@ -72,21 +87,59 @@ presets:
     test_sentences: 40
     max_wer: 50  # a voice with more word errors in a hundred is not published
 
+  # Eden-TTS as published, for LJ Speech and a GPU.
+  paper:
+    acoustic:
+      model:
+        embedding: 512
+        frames_per_step: 1
+        attention: energy
+        inverse_variance: 0.2
+        time_offset: 0
+        likeness_weight: 0
+        harmonics: false
+        text_encoder: {kind: transformer, blocks: 6, width: 384, hidden: 1024, kernel: 9, dropout: 0.2}
+        mel_encoder: {kind: residual, blocks: 3, width: 512, kernel: 5, dropout: 0.1}
+        duration_predictor: {kind: normed, blocks: 2, width: 256, kernel: 3, dropout: 0.5}
+        decoder: {kind: residual, blocks: 6, width: 512, kernel: 5, dropout: 0.1}
+        postnet: {kind: normed, blocks: 4, width: 512, kernel: 5, dropout: 0.5}  # a fifth layer gives the mel
+      loss: {errors: paper, mel: 1, duration: 1, pitch: 0, forward_sum: 0, guided: 0}
+      training:
+        steps: 150000
+        batch: 96
+        batch_unit: clips
+        optimizer: adam
+        learning_rate: 0.0001
+        weight_decay: 0
+        warmup_steps: 0
+        validate_every: 1000
+    vocoder: null  # it trains none, and needs `vocoder` above
+    previews: 30
+    test_sentences: 500
+    max_wer: 50
+
   # Runs the real code in seconds, and babbles. For tests.
   tiny:
     acoustic:
       model:
+        embedding: 32
         frames_per_step: 2
+        attention: energy
         inverse_variance: 0.2
+        time_offset: 0.5
         likeness_weight: 0.5
-        text_encoder: {blocks: 1, width: 32, kernel: 5, expansion: 2, dropout: 0.1}
-        mel_encoder: {blocks: 1, width: 32, kernel: 3, expansion: 2, dropout: 0}
-        duration_predictor: {blocks: 1, width: 32, kernel: 3, expansion: 2, dropout: 0.1}
-        decoder: {blocks: 1, width: 32, kernel: 5, expansion: 2, dropout: 0.05}
-      loss: {mel: 4, duration: 1, pitch: 0.5, forward_sum: 1}
+        harmonics: true
+        text_encoder: {kind: separable, blocks: 1, width: 32, hidden: 64, kernel: 5, dropout: 0.1}
+        mel_encoder: {kind: separable, blocks: 1, width: 32, hidden: 64, kernel: 3, dropout: 0}
+        duration_predictor: {kind: separable, blocks: 1, width: 32, hidden: 64, kernel: 3, dropout: 0.1}
+        decoder: {kind: separable, blocks: 1, width: 32, hidden: 64, kernel: 5, dropout: 0.05}
+        postnet: null
+      loss: {errors: swapped, mel: 4, duration: 1, pitch: 0.5, forward_sum: 1, guided: 0}
       training:
         steps: 100
-        batch_frames: 1000
+        batch: 1000
+        batch_unit: frames
+        optimizer: muon
         learning_rate: 0.01
         weight_decay: 0.1
         warmup_steps: 5
@@ -94,10 +147,12 @@ presets:
     vocoder:
       model:
         envelope_bands: 32
-        stack: {blocks: 1, width: 32, kernel: 3, expansion: 2, dropout: 0}
+        stack: {kind: separable, blocks: 1, width: 32, hidden: 64, kernel: 3, dropout: 0}
       training:
         steps: 50
-        batch_frames: 192
+        batch: 192
+        batch_unit: frames
+        optimizer: muon
         learning_rate: 0.01
         weight_decay: 0.05
         warmup_steps: 5

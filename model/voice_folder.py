@@ -13,7 +13,7 @@ from edentts.model.eden.config import EdenConfig
 from edentts.model.errors import InputError, require
 from edentts.model.files import replacing
 from edentts.model.text.config import TextConfig
-from edentts.model.vocoder.config import VocoderConfig
+from edentts.model.vocoder.config import HifiGanConfig, VocoderConfig
 
 FORMAT = 1
 CARD = "voice.json"
@@ -24,7 +24,7 @@ class VoiceCard:
     mel: MelConfig
     text: TextConfig
     acoustic: EdenConfig
-    vocoder: VocoderConfig
+    vocoder: VocoderConfig | HifiGanConfig
     symbols: list[str]
     speakers: list[str]
     provenance: dict[str, Any]

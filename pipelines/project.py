@@ -9,11 +9,13 @@ from pathlib import Path
 from ruamel.yaml import YAML
 
 from edentts.model.errors import InputError, require
+from edentts.model.vocoder.hifigan_files import HUB, find_generator, read_config
 from edentts.stages import paths
 from edentts.stages.corpus.layouts import read_corpus
 from edentts.stages.corpus.sources import KNOWN_NAMES, local_path
-from edentts.stages.corpus.urls import public_form, remember_private
+from edentts.stages.corpus.urls import is_url, public_form, remember_private
 from edentts.stages.params import read_yaml, validate_params
+from edentts.stages.vocoder_source import is_at_hand
 
 TEMPLATES = Path(__file__).parents[1]
 IGNORED = [
@@ -30,6 +32,10 @@ def _as_seen_from(project: Path, source: str) -> str:
         return public_form(source)
     if path.is_dir():
         read_corpus(path)  # a wrong layout is better told now than at the first build
+    return _path_from(project, path)
+
+
+def _path_from(project: Path, path: Path) -> str:
     if path.is_absolute():
         return str(path)
     relative = os.path.relpath(path.resolve(), project.resolve())
@@ -41,14 +47,19 @@ def _run(project: Path, *command: str) -> None:
     require(result.returncode == 0, f"`{' '.join(command)}` failed in {project}: {result.stderr.strip()}")
 
 
-def init_project(project: Path, sources: list[str], preset: str | None) -> None:
+def init_project(project: Path, sources: list[str], preset: str | None, vocoder: str | None = None) -> None:
     for name in (paths.PARAMS, paths.GRAPH):
         require(not (project / name).exists(), f"{project / name} exists; edit it, or choose another folder")
     require(shutil.which("git") is not None, "DVC needs git; install it")
     params = read_yaml(TEMPLATES / paths.PARAMS)
     params["corpus"]["sources"] = [_as_seen_from(project, source) for source in sources] or params["corpus"]["sources"]
     params["preset"] = preset or params["preset"]
-    validate_params(params, project / paths.PARAMS)
+    if vocoder is not None:
+        remote = is_url(vocoder) or vocoder.startswith(HUB)
+        params["vocoder"] = public_form(vocoder) if remote else _path_from(project, Path(vocoder).expanduser())
+    mel = validate_params(params, project / paths.PARAMS).mel
+    if vocoder is not None and is_at_hand(vocoder):
+        read_config(find_generator(vocoder), mel)
 
     project.mkdir(parents=True, exist_ok=True)
     is_new_repository = not (project / ".git").exists()
@@ -61,7 +72,7 @@ def init_project(project: Path, sources: list[str], preset: str | None) -> None:
         _run(project, *dvc, "config", option, "false")
     with (project / ".gitignore").open("a", encoding="utf-8") as file:
         file.write("\n" * bool(file.tell()) + "\n".join(IGNORED) + "\n")
-    remember_private(project, sources)
+    remember_private(project, [*sources, vocoder or ""])
     shutil.copyfile(TEMPLATES / paths.GRAPH, project / paths.GRAPH)
     writer = YAML()
     writer.width = 4096

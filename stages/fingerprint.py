@@ -12,13 +12,14 @@ from edentts.stages.digests import value_digest
 from edentts.stages.exits import plain_errors
 from edentts.stages.graph import stage_names
 from edentts.stages.params import load_params
+from edentts.stages.vocoder_source import vocoder_digest
 
 PACKAGE = Path(__file__).parents[1]
 # These check, report and record. No output depends on them.
 BYSTANDERS = {
     "edentts.model.errors",
     "edentts.model.files",
-    *(f"edentts.stages.{name}" for name in ("exits", "graph", "params", "previews", "runner", "tracking")),
+    *(f"edentts.stages.{name}" for name in ("exits", "graph", "launching", "params", "previews", "runner", "tracking")),
 }
 # Only `download` answers for these: other stages see their work as hashes of recordings.
 SOURCE_CODE = "edentts.stages.corpus."
@@ -53,10 +54,12 @@ def stage_modules(stage: str) -> set[str]:
 
 
 def main() -> None:
-    corpus = load_params().corpus
+    params = load_params()
+    corpus = params.corpus
     stages = [stage for stage in stage_names() if _file(f"edentts.stages.{stage}").is_file()]
     fingerprints = {
         "corpus": value_digest([source_digest(source, corpus.starter_seed) for source in corpus.sources]),
+        "vocoder": vocoder_digest(params.vocoder, params.mel),
         "code": {stage: value_digest({name: _read(name)[0] for name in stage_modules(stage)}) for stage in stages},
     }
     with replacing(paths.FINGERPRINTS) as scratch:

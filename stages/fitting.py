@@ -5,20 +5,39 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
+import torch
 from safetensors.torch import save_file
 from tqdm import tqdm
 
-from edentts.model.training.loop import Task, Trainer
+from edentts.model.errors import require
+from edentts.model.training import group
+from edentts.model.training.loop import Trainer
+from edentts.model.training.task import Task
 from edentts.stages.graph import checkpoint_path
 from edentts.stages.params import Params
 from edentts.stages.tracking import Run
 
+Preview = Callable[[Run, int], None]
 
-def fit(
-    stage: str, task: Task, params: Params, run: Run, preview: Callable[[int], None], weights: Path, curves: Path
-) -> None:
-    trainer = Trainer(task, params.seed, params.hardware, checkpoint_path(stage))
-    hardware = f"{trainer.device.type}, {'bf16' if trainer.bf16 else 'fp32'}"
+
+def save_weights(model: torch.nn.Module, path: Path) -> None:
+    path.parent.mkdir(exist_ok=True)
+    save_file({name: tensor.cpu().contiguous() for name, tensor in model.state_dict().items()}, path)
+
+
+def fit(stage: str, task: Task, params: Params, run: Run | None, preview: Preview, weights: Path, curves: Path) -> None:
+    """A process without a run only helps the one that has it."""
+    checkpoint = checkpoint_path(stage)
+    require(
+        group.from_first(checkpoint) == checkpoint,
+        "this machine's data, settings or code differ from the first machine's; get them with `git pull` and `dvc pull`",
+    )
+    trainer = Trainer(task, params.seed, params.hardware, checkpoint)
+    if not run:
+        for _ in trainer.run():
+            pass
+        return
+    hardware = f"{trainer.device.type}, {trainer.precision}" + f", {group.size()} processes" * (group.size() > 1)
     run.set_tag("hardware", hardware)
     steps, shown = task.config.steps, params.chosen.previews
     if trainer.step:
@@ -43,11 +62,11 @@ def fit(
             if "val_total_loss" in figures:
                 bar.set_postfix(val_loss=figures["val_total_loss"], refresh=False)
                 if (due := trainer.step * shown // steps) > previewed:
-                    preview(trainer.step)
+                    with torch.no_grad(), torch.compiler.set_stance("force_eager"):
+                        preview(run, trainer.step)
                     previewed = due
 
-    for path in (weights, curves):
-        path.parent.mkdir(exist_ok=True)
-    save_file({name: tensor.cpu().contiguous() for name, tensor in task.model.state_dict().items()}, weights)
+    save_weights(task.model, weights)
+    curves.parent.mkdir(exist_ok=True)
     pd.DataFrame(trainer.history).dropna().round(5).to_csv(curves, index=False)
     run.log_path(curves)

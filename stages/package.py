@@ -3,9 +3,12 @@
 import json
 from dataclasses import asdict
 from importlib.metadata import version
+from typing import Any
 
 import safetensors.numpy
+from pydantic import TypeAdapter
 
+from edentts.model.vocoder.config import HifiGanConfig, VocoderConfig
 from edentts.model.voice_folder import VoiceCard, write_voice
 from edentts.stages import paths
 from edentts.stages.corpus.sources import KNOWN_NAMES, STARTER
@@ -18,6 +21,7 @@ from edentts.stages.tracking import Run
 def package(params: Params, run: Run) -> None:
     preset, sources = params.chosen, params.corpus.sources
     vocabulary = json.loads(paths.VOCABULARY.read_bytes())
+    vocoder_training = asdict(preset.vocoder.training) if preset.vocoder and not params.vocoder else None
     provenance = {
         "edentts": version("edentts"),
         "preset": params.preset,
@@ -26,11 +30,10 @@ def package(params: Params, run: Run) -> None:
         "corpora": [source if source in KNOWN_NAMES else "own" for source in sources],
         "trained_on_synthetic_speech": STARTER in sources,
         "examples_hash": path_digest(paths.EXAMPLES),
-        "training": {"acoustic": asdict(preset.acoustic.training), "vocoder": asdict(preset.vocoder.training)},
+        "training": {"acoustic": asdict(preset.acoustic.training), "vocoder": vocoder_training},
     }
-    card = VoiceCard(
-        params.mel, params.text, preset.acoustic.model, preset.vocoder.model, **vocabulary, provenance=provenance
-    )
+    vocoder: Any = TypeAdapter(VocoderConfig | HifiGanConfig).validate_json(paths.VOCODER_CONFIG.read_bytes())
+    card = VoiceCard(params.mel, params.text, preset.acoustic.model, vocoder, **vocabulary, provenance=provenance)
     weights = {
         f"{model}.{name}": tensor
         for model, path in (("acoustic", paths.ACOUSTIC), ("vocoder", paths.VOCODER))

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from ruamel.yaml import YAML, YAMLError
 
 from edentts.model.audio.config import MelConfig, TrimConfig
-from edentts.model.eden.config import EdenConfig, LossWeights
+from edentts.model.eden.config import EdenConfig, LossConfig
 from edentts.model.errors import InputError, require, require_between
 from edentts.model.text.config import TextConfig
 from edentts.model.training.config import HardwareConfig, TrainingConfig
@@ -49,8 +49,13 @@ class EvaluationParams:
 @dataclass(frozen=True)
 class AcousticParams:
     model: EdenConfig
-    loss: LossWeights
+    loss: LossConfig
     training: TrainingConfig
+
+    def __post_init__(self) -> None:
+        require(
+            self.model.harmonics == (self.loss.pitch > 0), "loss.pitch must be over 0 with harmonics, and 0 without"
+        )
 
 
 @dataclass(frozen=True)
@@ -62,7 +67,7 @@ class VocoderParams:
 @dataclass(frozen=True)
 class Preset:
     acoustic: AcousticParams
-    vocoder: VocoderParams
+    vocoder: VocoderParams | None
     previews: int
     test_sentences: int
     max_wer: float | None
@@ -77,6 +82,7 @@ class Params:
     corpus: CorpusParams
     preset: str
     seed: int
+    vocoder: str | None
     hardware: HardwareConfig
     text: TextConfig
     mel: MelConfig
@@ -88,6 +94,10 @@ class Params:
     def __post_init__(self) -> None:
         require(self.format == FORMAT, f"format is {self.format}, and this edentts reads {FORMAT}; upgrade edentts")
         require(self.preset in self.presets, f"preset {self.preset!r} is unknown; use one of {', '.join(self.presets)}")
+        require(
+            bool(self.vocoder or self.chosen.vocoder),
+            f"the {self.preset} preset needs a HiFi-GAN; name its folder with `edentts init --vocoder`, or as `vocoder`",
+        )
         require_between(self, seed=(0, 2**32 - 1))
 
     @property

@@ -18,6 +18,7 @@ HELD_OUT = Path("held_out.json")
 ACOUSTIC = Path("trained/acoustic.safetensors")
 VOCABULARY = Path("trained/vocabulary.json")
 VOCODER = Path("trained/vocoder.safetensors")
+VOCODER_CONFIG = Path("trained/vocoder.json")
 CANDIDATE = Path("trained/candidate")
 
 CORPUS_METRICS = Path("metrics/corpus.json")

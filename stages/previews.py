@@ -36,21 +36,27 @@ def log_corpus(run: Run, seconds: np.ndarray, tokens: np.ndarray) -> None:
     run.log_figure(figure, "corpus.png")
 
 
-def log_acoustic(run: Run, task: "EdenTask", step: int) -> None:
+def log_acoustic(task: "EdenTask", run: Run, step: int) -> None:
     import librosa
-    import torch
+
+    from edentts.model.eden.alignment import log_attention
+    from edentts.model.training.feeding import to_device
 
     example, store = task.validation[0], task.store
-    batch = task.batch_of([example])
-    tokens, steps = len(example.tokens), int(batch.step_counts)
+    batch = to_device(task.collate([example], [example]), task.model.symbol_table.weight.device)
+    tokens, steps = len(example.tokens), int(batch.step_mask.sum())
     frames = steps * task.model.config.frames_per_step
-    with torch.no_grad():
-        output = task.model(batch)
-        spoken = task.model.speak(batch.tokens[0, :tokens], example.speaker, 1.0)[0][0].cpu().numpy().T
-    alignments = {"Guided alignment (Eq. 2)": output.log_guided.exp(), "Monotonic alignment (Eq. 6)": output.monotonic}
-    images = {title: matrix[0, :tokens, :steps].cpu().numpy() for title, matrix in alignments.items()}
+    output = task.model(batch)
+    spoken = task.model.speak(batch.tokens[0, :tokens], example.speaker)[0].cpu().numpy().T
+    figure_2 = {
+        "(a) Energy weights": output.guidance.weights,
+        "(b) Guided alignment": output.guidance.guided,
+        "(c) Guided alignment without the weights": log_attention(output.guidance.energies, batch.token_mask).exp(),
+        "(d) Monotonic alignment": output.monotonic,
+    }
+    images = {title: matrix[0, :tokens, :steps].cpu().numpy() for title, matrix in figure_2.items()}
     run.log_figure(_panels(images), f"alignment/step_{step:06}.png")
-    mels = {"Recording": batch.mel, "Predicted, with the recording's timing and pitch": output.mel}
+    mels = {"Recording": batch.mel, "Predicted, with the recording's timing": output.decoded.mels[-1]}
     images = {title: mel[0, :frames].cpu().numpy().T for title, mel in mels.items()}
     run.log_figure(_panels({**images, "Predicted from text alone": spoken}), f"mel/step_{step:06}.png")
     # Griffin-Lim is rough, but leaves this stage independent of the vocoder's.
@@ -59,11 +65,12 @@ def log_acoustic(run: Run, task: "EdenTask", step: int) -> None:
     run.log_speech(_speech(samples, store), f"samples/synthetic_griffin_lim_step_{step:06}.wav")
 
 
-def log_vocoder(run: Run, task: "VocoderTask", recording: str, step: int) -> None:
+def log_vocoder(task: "VocoderTask", recording: str, run: Run, step: int) -> None:
     import torch
 
     store, rows = task.store, task.store.rows(recording)
-    inputs = [torch.from_numpy(each)[None].to(task.device) for each in (store.mel(rows), store.log_pitch(rows))]
-    with torch.no_grad():
-        samples = task.model(*inputs)[0].cpu().numpy()
+    inputs = [
+        torch.from_numpy(each)[None].to(task.model.to_phase.device) for each in (store.mel(rows), store.log_pitch(rows))
+    ]
+    samples = task.model(*inputs)[0].cpu().numpy()
     run.log_speech(_speech(samples, store), f"samples/synthetic_vocoded_step_{step:06}.wav")

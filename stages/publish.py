@@ -39,14 +39,17 @@ def _publish(params: Params) -> None:
     acoustic, vocoder = (pd.read_csv(path).iloc[-1] for path in (paths.ACOUSTIC_CURVES, paths.VOCODER_CURVES))
     with open_build(params) as build:
         build.link_stages()
-        losses = {"acoustic": acoustic.filter(like="val_").to_dict(), "vocoder": vocoder.filter(like="val_").to_dict()}
+        losses = {
+            "acoustic": acoustic.filter(like="val_").to_dict(),
+            "vocoder": vocoder.filter(like="val_").dropna().to_dict(),
+        }
         build.log_metrics({**evaluation, **losses, "corpus": corpus})
         build.log_path(paths.EVALUATION.parent, "metrics")
         build.log_path(paths.CANDIDATE, "voice")
         wer, limit = evaluation["voice"]["wer"], params.chosen.max_wer
         if _babbles(params):
             cause = likely_cause(
-                params, evaluation, corpus["minutes"], acoustic.val_forward_sum_loss, vocoder.val_mel_loss
+                params, evaluation, corpus["minutes"], acoustic.get("val_forward_sum_loss", 0), vocoder.val_mel_loss
             )
             build.set_tag("likely_cause", cause)
             raise InputError(

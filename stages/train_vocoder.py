@@ -1,30 +1,46 @@
-"""Trains the vocoder."""
+"""Trains the vocoder, or takes the HiFi-GAN that the user names."""
 
+from dataclasses import asdict
 from functools import partial
 
 import torch
 
 from edentts.model.audio.store import FeatureStore
+from edentts.model.vocoder.hifigan_weights import load_hifigan
 from edentts.model.vocoder.network import Vocoder
 from edentts.model.vocoder.task import VocoderTask
 from edentts.stages import paths, previews
-from edentts.stages.fitting import fit
-from edentts.stages.params import Params
+from edentts.stages.fitting import fit, save_weights
+from edentts.stages.params import Params, VocoderParams
 from edentts.stages.runner import run_stage
-from edentts.stages.tables import read_table
+from edentts.stages.tables import read_table, write_json
 from edentts.stages.tracking import Run
+from edentts.stages.vocoder_source import generator_file
 
 
-def train(params: Params, run: Run) -> None:
-    settings, store, clips = params.chosen.vocoder, FeatureStore(paths.FEATURES), read_table(paths.SPLITS)
+def _train(settings: VocoderParams, params: Params, run: Run) -> None:
+    store, clips = FeatureStore(paths.FEATURES), read_table(paths.SPLITS)
     clips = clips[clips.recording.isin(store.frames)]
     training, validation = (list(clips.recording[clips.split == split]) for split in ("train", "validation"))
     torch.manual_seed(params.seed)
-    model = Vocoder(settings.model, store.config)
-    task = VocoderTask(model, store, training, validation, settings.training)
-    preview = partial(previews.log_vocoder, run, task, validation[0])
+    task = VocoderTask(Vocoder(settings.model, store.config), store, training, validation, settings.training)
+    task.prepare()
+    preview = partial(previews.log_vocoder, task, validation[0])
     fit("train_vocoder", task, params, run, preview, paths.VOCODER, paths.VOCODER_CURVES)
+    write_json(paths.VOCODER_CONFIG, asdict(settings.model))
+
+
+def make_vocoder(params: Params, run: Run) -> None:
+    if params.vocoder:
+        hifigan = load_hifigan(generator_file(params.vocoder), params.mel)
+        save_weights(hifigan, paths.VOCODER)
+        write_json(paths.VOCODER_CONFIG, asdict(hifigan.config))
+        paths.VOCODER_CURVES.parent.mkdir(exist_ok=True)
+        # DVC wants every output, and cannot plot a table without a row.
+        paths.VOCODER_CURVES.write_text("step,train_total_loss,val_total_loss,val_mel_loss\n0,,,\n", encoding="utf-8")
+    elif params.chosen.vocoder:
+        _train(params.chosen.vocoder, params, run)
 
 
 if __name__ == "__main__":
-    run_stage("train_vocoder", train)
+    run_stage("train_vocoder", make_vocoder)

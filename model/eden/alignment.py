@@ -1,4 +1,4 @@
-"""Equations 2, 4 and 6, and the forward-sum loss. Matrices are [B, N, S], and callers keep them in fp32."""
+"""Equations 1, 2, 4 and 6, and the forward-sum loss. Matrices are [B, N, S], and callers keep them in fp32."""
 
 import torch
 from torch import Tensor
@@ -13,9 +13,13 @@ def length_mask(lengths: Tensor, size: int) -> Tensor:
     return torch.arange(size, device=lengths.device) < lengths[:, None]
 
 
-def guided_log_alignment(keys: Tensor, queries: Tensor, weights: Tensor, token_mask: Tensor) -> Tensor:
-    """ln α of Eq. 2. As in the authors' code, the energy has no minus sign."""
-    energy = weights * (keys @ queries.mT) * keys.shape[-1] ** -0.5
+def energies(keys: Tensor, queries: Tensor) -> Tensor:
+    """The exponent of Eq. 1. As in the authors' code, it has no minus sign."""
+    return keys @ queries.mT * keys.shape[-1] ** -0.5
+
+
+def log_attention(energy: Tensor, token_mask: Tensor) -> Tensor:
+    """ln α: of Eq. 1 from plain energies, and of Eq. 2 from energies times their weights."""
     return energy.masked_fill(~token_mask[:, :, None], NEVER).log_softmax(1)
 
 
@@ -29,7 +33,7 @@ def extract_durations(guided: Tensor) -> Tensor:
 
 
 def monotonic_alignment(
-    durations: Tensor, token_mask: Tensor, step_mask: Tensor, inverse_variance: float, offset: float = 0.5
+    durations: Tensor, token_mask: Tensor, step_mask: Tensor, inverse_variance: float, offset: float
 ) -> Tensor:
     """β of Eq. 6, sampled at t + offset. The authors use 0; 0.5 is the middle of step t."""
     centres = durations.cumsum(1) - durations / 2
@@ -39,13 +43,16 @@ def monotonic_alignment(
     return probabilities(log_alignment, token_mask, step_mask)
 
 
-def forward_sum_loss(scores: Tensor, token_counts: Tensor, step_counts: Tensor) -> Tensor:
-    """For each step, -ln of the sum of exp(scores) over all paths that visit every token in order."""
-    batch, tokens, steps = scores.shape
-    # CTC does the sum, with positions as labels and a blank that no path takes. Its gradient is right only for
-    # normalized scores, so each step's total is taken out first and put back after.
-    totals = scores.logsumexp(1, keepdim=True)
-    normalized = functional.pad((scores - totals).permute(2, 0, 1), (1, 0), value=BLANK_LOGIT).log_softmax(2)
+def disorder(scores: Tensor, token_mask: Tensor, step_mask: Tensor) -> Tensor:
+    """[B]: -ln of the chance that drawing a token for each step, by its scores, visits every token in order."""
+    batch, tokens, _ = scores.shape
+    # CTC does the sum over paths, with positions as labels and a blank that no path takes.
+    normalized = functional.pad(scores.log_softmax(1).permute(2, 0, 1), (1, 0), value=BLANK_LOGIT).log_softmax(2)
     positions = torch.arange(1, tokens + 1, device=scores.device).expand(batch, tokens)
-    loss = functional.ctc_loss(normalized, positions, step_counts, token_counts, reduction="sum")
-    return (loss - (totals[:, 0] * length_mask(step_counts, steps)).sum()) / step_counts.sum()
+    return functional.ctc_loss(normalized, positions, step_mask.sum(1), token_mask.sum(1), reduction="none")
+
+
+def forward_sum(scores: Tensor, token_mask: Tensor, step_mask: Tensor) -> Tensor:
+    """[B]: -ln of the sum of exp(scores) over all paths that visit every token in order."""
+    # CTC's gradient is right only for normalized scores, so each step's total is put back after it.
+    return disorder(scores, token_mask, step_mask) - (scores.logsumexp(1) * step_mask).sum(1)

@@ -30,6 +30,7 @@ class Contrast(nn.Module):
         self.centres[speaker] = predicted.mean(0)
         self.gains[speaker] = (real_spread / predicted_spread.clamp(min=1e-6)).clamp(1, MAX_GAIN)
 
-    def forward(self, mel: Tensor, speaker: int) -> Tensor:
-        centre = self.centres[speaker]
-        return ((mel - centre) @ self.basis * self.gains[speaker]) @ self.basis.T + centre
+    def forward(self, mel: Tensor, speakers: Tensor) -> Tensor:
+        """[B, T, M] and [B]"""
+        centre = self.centres[speakers][:, None]
+        return ((mel - centre) @ self.basis * self.gains[speakers][:, None]) @ self.basis.T + centre

@@ -6,102 +6,125 @@ import torch
 from torch import Tensor, nn
 
 from edentts.model.audio.config import MelConfig
-from edentts.model.audio.harmonics import HarmonicRipple
-from edentts.model.audio.scales import scale_mel, unscale_mel, unscale_pitch
+from edentts.model.audio.scales import scale_mel
 from edentts.model.eden import alignment
 from edentts.model.eden.config import EdenConfig
 from edentts.model.eden.contrast import Contrast
+from edentts.model.eden.decoder import Decoded, Decoder
 from edentts.model.eden.likeness import Likeness
-from edentts.model.stack import Stack
+from edentts.model.layers.stack import Stack
 
 
 class Batch(NamedTuple):
     tokens: Tensor  # [B, N]
-    token_counts: Tensor  # [B]
+    token_mask: Tensor  # [B, N]
     speakers: Tensor  # [B]
     mel: Tensor  # [B, T, M]
     log_pitch: Tensor  # [B, T]
-    step_counts: Tensor  # [B]
-    energy_weights: Tensor  # [B, N, S]
+    step_mask: Tensor  # [B, S]
+    token_factors: Tensor  # [B, N, rank], of the energy weights
+    step_factors: Tensor  # [B, S, rank]
+    totals: Tensor  # [2]: the tokens and steps of the whole batch, of which this may be a part
+
+
+class Guidance(NamedTuple):
+    values: Tensor  # h, [B, N, C]
+    weights: Tensor  # Eq. 3, [B, N, S] like the rest
+    energies: Tensor  # before the weights
+    guided: Tensor  # α
+    path_scores: Tensor  # for the forward-sum loss
 
 
 class Reconstruction(NamedTuple):
-    mel: Tensor
-    log_pitch: Tensor
-    log_guided: Tensor
-    path_scores: Tensor  # [B, N, S], for the forward-sum loss
-    monotonic: Tensor
+    guidance: Guidance
     durations: Tensor  # [B, N], in steps
     predicted_log_durations: Tensor  # ln(1 + steps)
+    monotonic: Tensor  # β
+    decoded: Decoded
 
 
 class EdenTTS(nn.Module):
     def __init__(self, config: EdenConfig, mel: MelConfig, symbols: int, speakers: int) -> None:
         super().__init__()
         self.config = config
-        width, frames = config.text_encoder.width, config.frames_per_step
+        width, text_width = config.embedding, config.text_encoder.width
         self.symbol_table = nn.Embedding(symbols, width)
         self.speaker_table = nn.Embedding(speakers, width)
         nn.init.zeros_(self.speaker_table.weight)
         self.text_encoder = Stack(width, config.text_encoder)
-        self.mel_encoder = Stack(frames * mel.bands, config.mel_encoder)
-        self.to_keys = nn.Linear(width, config.mel_encoder.width)
+        self.to_keys = nn.Linear(text_width, config.mel_encoder.width)
+        self.to_values = nn.Linear(text_width, width) if text_width != width else nn.Identity()
+        self.mel_encoder = Stack(config.frames_per_step * mel.bands, config.mel_encoder, prenet=True)
         self.duration_predictor = Stack(width, config.duration_predictor)
         self.to_log_duration = nn.Linear(config.duration_predictor.width, 1)
-        self.decoder = Stack(width, config.decoder)
-        self.to_frames = nn.Linear(config.decoder.width, frames * (2 * mel.bands + 1))
-        self.ripple = HarmonicRipple(mel)
-        self.likeness = Likeness(width, mel.bands)
-        self.contrast = Contrast(speakers, mel.bands)
-
-    def tabulate(self, mel_filters: Tensor, frames: Tensor) -> None:
-        """Fills a new model's fixed tables, from the filter bank and a sample of the corpus's frames."""
-        self.ripple.tabulate(mel_filters)
-        self.likeness.standardize_on(frames)
+        self.decoder = Decoder(config, mel)
+        self.likeness = Likeness(width, mel.bands) if config.likeness_weight else None
+        self.contrast = Contrast(speakers, mel.bands) if config.harmonics else None
 
     def forward(self, batch: Batch) -> Reconstruction:
-        _, tokens, steps = batch.energy_weights.shape
-        token_mask = alignment.length_mask(batch.token_counts, tokens)
-        step_mask = alignment.length_mask(batch.step_counts, steps)
-        text = self._encode_text(batch.tokens, batch.speakers, token_mask)
-        queries = self.mel_encoder(scale_mel(batch.mel).view(len(text), steps, -1), step_mask[..., None].float())
+        guidance = self.guide(batch)
+        durations = alignment.extract_durations(guidance.guided)
+        predicted = self._predict_log_durations(guidance.values, batch.token_mask)
+        monotonic = self._align(durations, batch.token_mask, batch.step_mask)
+        decoded = self.decoder(monotonic.mT @ guidance.values, batch.step_mask, batch.log_pitch)  # Eq. 7
+        return Reconstruction(guidance, durations, predicted, monotonic, decoded)
+
+    def guide(self, batch: Batch) -> Guidance:
+        text, values = self._encode_text(batch.tokens, batch.speakers, batch.token_mask)
+        steps = batch.mel.unflatten(1, (-1, self.config.frames_per_step))
+        seen = scale_mel(steps) if self.config.harmonics else steps
+        queries = self.mel_encoder(seen.flatten(2), batch.step_mask[..., None])
         with torch.autocast(text.device.type, enabled=False):
-            log_guided = alignment.guided_log_alignment(self.to_keys(text), queries, batch.energy_weights, token_mask)
-            durations = alignment.extract_durations(alignment.probabilities(log_guided, token_mask, step_mask))
-            scores = log_guided + self.config.likeness_weight * self.likeness(text, batch.mel.unflatten(1, (steps, -1)))
-        predicted = self._predict_log_durations(text, token_mask)
-        monotonic = self._align(durations, token_mask, step_mask)
-        mel, log_pitch = self._decode(monotonic.mT @ text, step_mask, batch.log_pitch)
-        return Reconstruction(mel, log_pitch, log_guided, scores, monotonic, durations, predicted)
+            weights = batch.token_factors @ batch.step_factors.mT
+            energies = alignment.energies(self.to_keys(text), queries)
+            modulated = energies * weights if self.config.attention == "energy" else energies
+            scores = alignment.log_attention(modulated, batch.token_mask)
+            guided = alignment.probabilities(scores, batch.token_mask, batch.step_mask)
+            if self.likeness:
+                scores = scores + self.config.likeness_weight * self.likeness(values, steps)
+        return Guidance(values, weights, energies, guided, scores)
 
-    def speak(self, tokens: Tensor, speaker: int, speed: float) -> tuple[Tensor, Tensor]:
-        """[N] to a mel [1, T, M] and ln F0 [1, T]."""
-        mel, log_pitch = self.predict(tokens, speaker, speed)
-        return self.contrast(mel, speaker), log_pitch
+    def plan(self, tokens: Tensor, speakers: Tensor, token_mask: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """The first half of speaking: [B, N] to text features [B, N, C] and durations [B, N], in steps."""
+        _, values = self._encode_text(tokens, speakers, token_mask)
+        durations = self._predict_log_durations(values, token_mask).expm1().clamp(min=0)
+        return values, durations if token_mask is None else durations * token_mask
 
-    def predict(self, tokens: Tensor, speaker: int, speed: float) -> tuple[Tensor, Tensor]:
-        token_mask = torch.ones_like(tokens[None], dtype=torch.bool)
-        text = self._encode_text(tokens[None], tokens.new_tensor([speaker]), token_mask)
-        durations = self._predict_log_durations(text, token_mask).expm1().clamp(min=0) / speed
+    def render(
+        self, values: Tensor, durations: Tensor, speakers: Tensor, token_mask: Tensor, step_mask: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """The second half: a mel [B, T, M] and ln F0 [B, T]."""
+        decoded = self.decoder(self._align(durations, token_mask, step_mask).mT @ values, step_mask)
+        mel = decoded.mels[-1]
+        with torch.autocast(mel.device.type, enabled=False):
+            return self.contrast(mel, speakers) if self.contrast else mel, decoded.log_pitch
+
+    def speak(self, tokens: Tensor, speaker: int) -> tuple[Tensor, Tensor]:
+        """[N] to a mel [T, M] and ln F0 [T]."""
+        speakers = tokens.new_tensor([speaker])
+        values, durations = self.plan(tokens[None], speakers)
+        token_mask = torch.ones_like(durations, dtype=torch.bool)
         step_mask = token_mask.new_ones(1, max(int(durations.sum().ceil()), 1))
-        return self._decode(self._align(durations, token_mask, step_mask).mT @ text, step_mask, None)
+        mel, log_pitch = self.render(values, durations, speakers, token_mask, step_mask)
+        return mel[0], log_pitch[0]
 
-    def _encode_text(self, tokens: Tensor, speakers: Tensor, token_mask: Tensor) -> Tensor:
+    def _encode_text(self, tokens: Tensor, speakers: Tensor, token_mask: Tensor | None) -> tuple[Tensor, Tensor]:
         speaker = self.speaker_table(speakers)[:, None]
-        return self.text_encoder(self.symbol_table(tokens) + speaker, token_mask[..., None].float()) + speaker
+        text = self.text_encoder(self.symbol_table(tokens) + speaker, _columns(token_mask))
+        values = self.to_values(text) + speaker
+        return values if isinstance(self.to_values, nn.Identity) else text, values
 
-    def _predict_log_durations(self, text: Tensor, token_mask: Tensor) -> Tensor:
-        return self.to_log_duration(self.duration_predictor(text, token_mask[..., None].float()))[..., 0].float()
+    def _predict_log_durations(self, values: Tensor, token_mask: Tensor | None) -> Tensor:
+        hidden = self.duration_predictor(values, _columns(token_mask))
+        with torch.autocast(hidden.device.type, enabled=False):
+            return self.to_log_duration(hidden)[..., 0]
 
     def _align(self, durations: Tensor, token_mask: Tensor, step_mask: Tensor) -> Tensor:
         inverse_variance = self.config.inverse_variance * self.config.frames_per_step**2
-        return alignment.monotonic_alignment(durations, token_mask, step_mask, inverse_variance)
+        return alignment.monotonic_alignment(
+            durations, token_mask, step_mask, inverse_variance, self.config.time_offset
+        )
 
-    def _decode(self, aligned: Tensor, step_mask: Tensor, true_log_pitch: Tensor | None) -> tuple[Tensor, Tensor]:
-        steps = self.to_frames(self.decoder(aligned, step_mask[..., None].float())).float()
-        bands = self.ripple.mel.bands
-        envelope, depth, pitch = steps.view(len(steps), -1, 2 * bands + 1).split([bands, bands, 1], dim=2)
-        log_pitch = unscale_pitch(pitch[..., 0])
-        # True pitch only places the harmonics. Fed to the decoder, it would stand in for the alignment.
-        ripple = self.ripple(log_pitch if true_log_pitch is None else true_log_pitch)
-        return unscale_mel(envelope) + depth * ripple, log_pitch
+
+def _columns(mask: Tensor | None) -> Tensor | None:
+    return None if mask is None else mask[..., None]

@@ -1,7 +1,8 @@
 """Muon (Jordan et al., 2024), scaled to AdamW's update size (Liu et al., 2025).
 
 `torch.optim.Muon` always orthogonalizes in bf16, one matrix at a time, which on a CPU without bf16 instructions takes
-longer than the rest of the step. This one works in fp32, on all matrices of a shape at once.
+longer than the rest of the step.
+This one works in the precision that it is given, on all matrices of a shape at once.
 """
 
 from collections import defaultdict
@@ -16,21 +17,18 @@ ITERATIONS = 4
 MOMENTUM = 0.95
 
 
-def orthogonalize(wide: Tensor) -> Tensor:
-    """Moves the singular values of each [rows, columns ≥ rows] matrix towards 1, iterating on its small Gram matrix."""
+def orthogonalize(wide: Tensor, dtype: torch.dtype) -> Tensor:
+    """Moves the singular values of each [rows, columns ≥ rows] matrix towards 1."""
     a, b, c = NEWTON_SCHULZ
-    wide = wide / torch.linalg.matrix_norm(wide, keepdim=True).clamp(min=1e-12)
-    gram = wide @ wide.mT
-    bound = torch.linalg.matrix_norm(gram, keepdim=True).clamp(min=1e-12)
-    gram /= bound
-    transform = None
-    for remaining in reversed(range(ITERATIONS)):
-        factor = torch.baddbmm(gram, gram, gram, beta=b, alpha=c)
-        factor.diagonal(dim1=1, dim2=2).add_(a)
-        transform = factor if transform is None else factor @ transform
-        if remaining:
-            gram = factor @ gram @ factor
-    return (transform / bound.sqrt()) @ wide
+    wide = (wide / torch.linalg.matrix_norm(wide, keepdim=True).clamp(min=1e-12)).to(dtype)
+    for iteration in range(ITERATIONS):
+        gram = wide @ wide.mT
+        if iteration == 0:
+            # A tighter bound on the largest singular value, which saves an iteration.
+            bound = torch.linalg.matrix_norm(gram.float(), keepdim=True).clamp(min=1e-12).to(dtype)
+            gram, wide = gram / bound, wide * bound.rsqrt()
+        wide = torch.baddbmm(wide, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), wide, beta=a)
+    return wide
 
 
 def _wide(matrix: Tensor) -> Tensor:
@@ -38,7 +36,8 @@ def _wide(matrix: Tensor) -> Tensor:
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, matrices: Iterable[Tensor], lr: float, weight_decay: float) -> None:
+    def __init__(self, matrices: Iterable[Tensor], lr: float, weight_decay: float, dtype: torch.dtype) -> None:
+        self.dtype = dtype
         by_shape = defaultdict(list)
         for matrix in matrices:
             by_shape[_wide(matrix).shape].append(matrix)
@@ -53,7 +52,7 @@ class Muon(torch.optim.Optimizer):
             if not state:
                 state["momentum"] = torch.zeros_like(gradients)
             state["momentum"].lerp_(gradients, 1 - MOMENTUM)
-            updates = orthogonalize(gradients.lerp_(state["momentum"], MOMENTUM))
+            updates = orthogonalize(gradients.lerp_(state["momentum"], MOMENTUM), self.dtype)
             for matrix, update in zip(matrices, updates, strict=True):
                 matrix.mul_(1 - rate * group["weight_decay"])
                 _wide(matrix).sub_(update, alpha=rate * 0.2 * update.shape[1] ** 0.5)

@@ -1,7 +1,8 @@
 from dataclasses import dataclass
+from typing import Literal
 
-from edentts.model.errors import require_between
-from edentts.model.stack_config import StackConfig
+from edentts.model.errors import require, require_between
+from edentts.model.layers.config import StackConfig
 
 
 @dataclass(frozen=True)
@@ -11,3 +12,23 @@ class VocoderConfig:
 
     def __post_init__(self) -> None:
         require_between(self, envelope_bands=(16, 512))
+
+
+@dataclass(frozen=True)
+class HifiGanConfig:
+    """Under the names of the original `config.json`. V1, V2 and V3 differ only in these."""
+
+    resblock: Literal["1", "2"]
+    upsample_initial_channel: int
+    upsample_rates: list[int]
+    upsample_kernel_sizes: list[int]
+    resblock_kernel_sizes: list[int]
+    resblock_dilation_sizes: list[list[int]]
+
+    def __post_init__(self) -> None:
+        require_between(self, upsample_initial_channel=(2 ** len(self.upsample_rates), 2048))
+        require(len(self.upsample_rates) == len(self.upsample_kernel_sizes), "upsample_kernel_sizes has a wrong length")
+        require(
+            len(self.resblock_kernel_sizes) == len(self.resblock_dilation_sizes),
+            "resblock_dilation_sizes has a wrong length",
+        )

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from edentts.model.audio.config import MelConfig
 from edentts.model.audio.harmonics import HarmonicRipple
 from edentts.model.audio.scales import scale_mel, scale_pitch, unscale_mel
-from edentts.model.stack import Stack
+from edentts.model.layers.stack import Stack
 from edentts.model.vocoder import synthesis
 from edentts.model.vocoder.config import VocoderConfig
 

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from edentts.model.training.config import TrainingConfig
 from edentts.model.vocoder.network import Vocoder
 
 SEGMENT_FRAMES = 48
-VALIDATION_BATCHES = 6
+VALIDATION_SEGMENTS = 96
 POWER_FLOOR = 1e-7
 WEIGHTS = {"log_spectrum": 0.5, "root_spectrum": 2.0, "mel": 2.0}
 
@@ -25,12 +26,27 @@ class Segments(NamedTuple):
     mel: Tensor
     log_pitch: Tensor
     samples: Tensor
+    share: Tensor  # of the whole batch
 
 
 def _log_power(samples: Tensor, size: int) -> Tensor:
     spectrum = torch.fft.rfft(samples.unfold(1, size, size // 2) * torch.hann_window(size, device=samples.device))
     real, imaginary = torch.view_as_real(spectrum).unbind(-1)
     return (real * real + imaginary * imaginary + POWER_FLOOR).log()
+
+
+class Reel:
+    """Clips end to end. They end in silence, so a segment may run from one into the next."""
+
+    def __init__(self, store: FeatureStore, recordings: Sequence[str]) -> None:
+        require(len(recordings) > 0, "too few usable recordings to both train and validate; add more")
+        self._ends = np.cumsum([store.frames[recording] for recording in recordings])
+        self._shifts = np.array([store.rows(recording).stop for recording in recordings]) - self._ends
+
+    def draw(self, count: int, random: np.random.Generator) -> list[np.ndarray]:
+        """Segments, each as its rows in the store."""
+        places = (random.integers(self._ends[-1], size=(count, 1)) + np.arange(SEGMENT_FRAMES)) % self._ends[-1]
+        return list(places + self._shifts[np.searchsorted(self._ends, places, side="right")])
 
 
 class VocoderTask:
@@ -43,12 +59,8 @@ class VocoderTask:
         config: TrainingConfig,
     ) -> None:
         self.model, self.store, self.config = model, store, config
-        self._train, self._validation = self._frames_of(train), self._frames_of(validation)
-        self._mel_filters = torch.from_numpy(store.mel_filters.T.copy())
-
-    @property
-    def device(self) -> torch.device:
-        return self.model.to_phase.device
+        self._train, self._validation = Reel(store, train), Reel(store, validation)
+        self._mel_filters = cache(torch.from_numpy(store.mel_filters.T.copy()).to)
 
     def prepare(self) -> None:
         self.model.tabulate(torch.from_numpy(self.store.mel_filters))
@@ -56,27 +68,30 @@ class VocoderTask:
     def finish(self) -> None:
         """A vocoder is ready as trained."""
 
-    def _frames_of(self, recordings: Sequence[str]) -> np.ndarray:
-        """The clips' rows end to end. Clips end in silence, so a segment may run from one into the next."""
-        require(len(recordings) > 0, "too few usable recordings to both train and validate; add more")
-        return np.concatenate(
-            [np.arange(rows.start, rows.stop, dtype=np.int32) for rows in map(self.store.rows, recordings)]
-        )
+    def frames(self, rows: np.ndarray) -> int:
+        return len(rows)
 
-    def _draw(self, frames: np.ndarray, seed: tuple[int, int]) -> Segments:
-        starts = np.random.default_rng(seed).integers(len(frames), size=(self.config.batch_frames // SEGMENT_FRAMES, 1))
-        rows = frames.take(starts + np.arange(SEGMENT_FRAMES), mode="wrap")
+    def _draw(self, seed: int, step: int) -> Sequence[np.ndarray]:
+        count = self.config.batch // (SEGMENT_FRAMES if self.config.batch_unit == "frames" else 1)
+        return self._train.draw(count, np.random.default_rng((seed, step)))
+
+    def training_batches(self, seed: int, first_step: int) -> Iterator[Sequence[np.ndarray]]:
+        return (self._draw(seed, step) for step in itertools.count(first_step))
+
+    def validation_batch(self) -> Sequence[np.ndarray]:
+        return self._validation.draw(VALIDATION_SEGMENTS, np.random.default_rng(0))
+
+    def largest_batch(self) -> Sequence[np.ndarray]:
+        return self._draw(0, 0)
+
+    def collate(self, part: Sequence[np.ndarray], whole: Sequence[np.ndarray]) -> Segments:
+        rows = np.stack(part)
         arrays = self.store.mel(rows), self.store.log_pitch(rows), self.store.samples(rows)
-        return Segments(*(torch.from_numpy(array).to(self.device) for array in arrays))
-
-    def training_batches(self, seed: int, first_step: int) -> Iterator[Segments]:
-        return (self._draw(self._train, (seed, step)) for step in itertools.count(first_step))
-
-    def validation_batches(self) -> Iterator[Segments]:
-        return (self._draw(self._validation, (0, index)) for index in range(VALIDATION_BATCHES))
+        mel, log_pitch, samples = map(torch.from_numpy, arrays)
+        return Segments(mel, log_pitch, samples, torch.tensor(len(part) / len(whole)))
 
     def _log_mel(self, log_power: Tensor) -> Tensor:
-        return ((log_power / 2).exp() @ self._mel_filters.to(log_power.device) + np.exp(MEL_FLOOR)).log()
+        return ((log_power / 2).exp() @ self._mel_filters(log_power.device) + np.exp(MEL_FLOOR)).log()
 
     def losses(self, batch: Segments) -> dict[str, Tensor]:
         hop = self.model.mel.hop
@@ -91,4 +106,5 @@ class VocoderTask:
                 ).mean(),
                 "mel": functional.l1_loss(self._log_mel(pairs[-1][0]), self._log_mel(pairs[-1][1])),
             }
+        losses = {name: loss * batch.share for name, loss in losses.items()}
         return {"total": torch.stack([weight * losses[name] for name, weight in WEIGHTS.items()]).sum(), **losses}

@@ -14,11 +14,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SOURCE",
         help="a folder, archive or URL, or starter (synthetic; the default), ljspeech or arctic-slt; may be repeated",
     )
-    parser.add_argument("--preset", metavar="NAME", help="fast (the default), or tiny for tests")
+    parser.add_argument("--preset", metavar="NAME", help="fast (the default), paper, or tiny for tests")
+    parser.add_argument(
+        "--vocoder", metavar="SOURCE", help="a HiFi-GAN's folder, archive or URL, or hf:OWNER/NAME; paper needs one"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
     from edentts.pipelines.project import init_project
 
-    init_project(arguments.folder, arguments.corpus, arguments.preset)
+    init_project(arguments.folder, arguments.corpus, arguments.preset, arguments.vocoder)
     print(f"Made the project. Build its voice with: cd {shlex.quote(str(arguments.folder))} && dvc repro")

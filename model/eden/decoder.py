@@ -1,0 +1,65 @@
+"""From time-aligned text features to a mel spectrogram and pitch."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from edentts.model.audio.config import MelConfig
+from edentts.model.audio.harmonics import HarmonicRipple
+from edentts.model.audio.scales import scale_pitch, unscale_mel, unscale_pitch
+from edentts.model.eden.config import EdenConfig
+from edentts.model.layers.primitives import Convolution
+from edentts.model.layers.stack import Stack
+
+RIDGE = 1e-3
+
+
+class Decoded(NamedTuple):
+    mels: list[Tensor]  # each [B, T, M]: before the postnet if there is one, and the result
+    hidden: Tensor  # [B, S, C]
+    log_pitch: Tensor  # [B, T]
+
+
+class Decoder(nn.Module):
+    pitch_readout: Tensor
+
+    def __init__(self, config: EdenConfig, mel: MelConfig) -> None:
+        super().__init__()
+        self.bands, self.frames = mel.bands, config.frames_per_step
+        self.stack = Stack(config.embedding, config.decoder)
+        self.ripple = HarmonicRipple(mel) if config.harmonics else None
+        self.to_frames = nn.Linear(
+            config.decoder.width, self.frames * (2 * mel.bands + 1 if self.ripple else mel.bands)
+        )
+        if not self.ripple:
+            self.register_buffer("pitch_readout", torch.zeros(config.decoder.width + 1, self.frames))
+        self.postnet = Stack(mel.bands, config.postnet, nn.Tanh) if config.postnet else None
+        if config.postnet:
+            self.to_residual = Convolution(config.postnet.width, mel.bands, config.postnet.kernel)
+
+    def forward(self, aligned: Tensor, step_mask: Tensor | None, true_log_pitch: Tensor | None = None) -> Decoded:
+        mask = None if step_mask is None else step_mask[..., None]
+        hidden = self.stack(aligned, mask)
+        frames = self.to_frames(hidden).float().view(hidden.shape[0], hidden.shape[1] * self.frames, -1)
+        if self.ripple:
+            envelope, depth, pitch = frames.split([self.bands, self.bands, 1], dim=2)
+            log_pitch = unscale_pitch(pitch[..., 0])
+            # True pitch only places the harmonics. Fed to the stack, it would stand in for the alignment.
+            mel = unscale_mel(envelope) + depth * self.ripple(log_pitch if true_log_pitch is None else true_log_pitch)
+        else:
+            pitch = (hidden.detach() @ self.pitch_readout[:-1]).float() + self.pitch_readout[-1]
+            mel, log_pitch = frames, unscale_pitch(pitch.flatten(1))
+        if not self.postnet:
+            return Decoded([mel], hidden, log_pitch)
+        mask = None if mask is None else mask[:, :, None].expand(-1, -1, self.frames, -1).flatten(1, 2)
+        return Decoded([mel, mel + self.to_residual(self.postnet(mel, mask), mask)], hidden, log_pitch)
+
+    def fit_pitch_readout(self, hidden: Tensor, log_pitch: Tensor) -> None:
+        """From [S, C] and [T], by least squares. A model that never learned pitch can then drive any vocoder."""
+        features = nn.functional.pad(hidden, (0, 1), value=1).double()
+        gram = features.T @ features
+        gram.diagonal()[:-1] *= 1 + RIDGE
+        gram.diagonal().add_(RIDGE)
+        targets = scale_pitch(log_pitch).view(len(hidden), -1).double()
+        self.pitch_readout.copy_(torch.linalg.solve(gram, features.T @ targets))

@@ -1,0 +1,1 @@
+"""The engines that run a voice: token ids in, samples out."""

@@ -1,0 +1,23 @@
+"""From a voice's card and weights to its two torch models."""
+
+import safetensors.torch
+from torch import nn
+
+from edentts.model.eden.network import EdenTTS
+from edentts.model.errors import InputError
+from edentts.model.vocoder.config import HifiGanConfig
+from edentts.model.vocoder.hifigan import HifiGan
+from edentts.model.vocoder.network import Vocoder
+from edentts.model.voice_folder import CARD, VoiceCard
+
+
+def load_models(card: VoiceCard, weights: bytes) -> tuple[EdenTTS, Vocoder | HifiGan]:
+    acoustic = EdenTTS(card.acoustic, card.mel, len(card.symbols), len(card.speakers))
+    vocoder = (
+        HifiGan(card.vocoder, card.mel) if isinstance(card.vocoder, HifiGanConfig) else Vocoder(card.vocoder, card.mel)
+    )
+    try:
+        nn.ModuleDict({"acoustic": acoustic, "vocoder": vocoder}).load_state_dict(safetensors.torch.load(weights))
+    except RuntimeError as error:
+        raise InputError(f"the voice's {CARD} does not describe its weights; copy the voice again") from error
+    return acoustic.eval(), vocoder.eval()

@@ -9,9 +9,15 @@ if TYPE_CHECKING:
 __all__ = ["Voice"]
 
 # Each library reads its switch as it is imported, so they are set before any of them can be.
-for _switch in ("DVC_NO_ANALYTICS", "HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY"):
+for _switch in ("DO_NOT_TRACK", "DVC_NO_ANALYTICS", "HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY"):
     os.environ.setdefault(_switch, "1")
 os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
+for _switch in (
+    "SERVER_ANALYTICS_ENABLED",
+    "CLOUD_ENABLE_ORCHESTRATION_TELEMETRY",
+    "TELEMETRY_ENABLE_RESOURCE_METRICS",
+):
+    os.environ.setdefault(f"PREFECT_{_switch}", "false")
 
 
 def __getattr__(name: str) -> Any:

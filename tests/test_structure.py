@@ -15,13 +15,15 @@ STAGES = read_yaml(ROOT / "dvc.yaml")["stages"]
 
 def importers(folder, pattern):
     statement = re.compile(rf"^\s*(from|import) ({pattern})\b", re.MULTILINE)
-    return [file.name for file in (ROOT / folder).rglob("*.py") if statement.search(file.read_text())]
+    return [file for file in (ROOT / folder).rglob("*.py") if statement.search(file.read_text())]
 
 
 def test_imports_go_one_way():
     assert importers("model", r"edentts\.(stages|pipelines)|dvc|prefect|mlflow") == []
     assert importers("stages", rf"edentts\.pipelines|prefect|edentts\.stages\.({'|'.join(STAGES)})") == []
-    assert importers("stages", "mlflow") + importers("pipelines", "mlflow") == ["tracking.py"]
+    assert {file.parent for file in importers("stages", "mlflow") + importers("pipelines", "mlflow")} == {
+        ROOT / "stages" / "tracking"
+    }
 
 
 @pytest.mark.parametrize(
@@ -32,6 +34,7 @@ def test_imports_go_one_way():
             "edentts.model.eden.task, edentts.model.vocoder.task, edentts.model.training.loop",
             "pandas librosa scipy soundfile pydantic piper",
         ),
+        ("edentts.pipelines.cli", "prefect mlflow dvc torch"),
         ("edentts.stages.fingerprint, edentts.stages.publish", "torch mlflow pandas"),
     ],
 )

@@ -4,13 +4,14 @@ import argparse
 import logging
 from importlib.metadata import version
 
-from edentts.pipelines.commands import init, normalize, say, ui
+from edentts.pipelines.commands import flow, init, normalize, say, ui
 from edentts.stages.exits import plain_errors
 
 COMMANDS = {
     "init": init,
     "normalize": normalize,
     "say": say,
+    "flow": flow,
     "ui": ui,
 }
 

@@ -30,7 +30,7 @@ def fit(stage: str, task: Task, params: Params, run: Run | None, preview: Previe
     checkpoint = checkpoint_path(stage)
     require(
         group.from_first(checkpoint) == checkpoint,
-        "this machine's data, settings or code differ from the first machine's; get them with `git pull` and `dvc pull`",
+        "this machine's data, settings or code differ from the first machine's; run `git pull` and `dvc pull`",
     )
     trainer = Trainer(task, params.seed, params.hardware, checkpoint)
     if not run:

@@ -96,7 +96,7 @@ class Params:
         require(self.preset in self.presets, f"preset {self.preset!r} is unknown; use one of {', '.join(self.presets)}")
         require(
             bool(self.vocoder or self.chosen.vocoder),
-            f"the {self.preset} preset needs a HiFi-GAN; name its folder with `edentts init --vocoder`, or as `vocoder`",
+            f"the {self.preset} preset needs a HiFi-GAN; name one with `edentts init --vocoder`, or as `vocoder`",
         )
         require_between(self, seed=(0, 2**32 - 1))
 

@@ -1,5 +1,7 @@
 """Convolution and dropout, in the forms that run fastest."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -7,6 +9,25 @@ from torch.nn import functional
 
 def masked(x: Tensor, mask: Tensor | None) -> Tensor:
     return x if mask is None else x * mask.to(x.dtype)
+
+
+class Windows(torch.autograd.Function):
+    """[B, T, C] to [B, T, kernel × C]. Autograd's own way back would fill a whole tensor for each tap."""
+
+    @staticmethod
+    def forward(context: Any, x: Tensor, kernel: int) -> Tensor:
+        context.kernel = kernel
+        padded = functional.pad(x, (0, 0, kernel // 2, kernel // 2))
+        return torch.cat([padded[:, tap : tap + x.shape[1]] for tap in range(kernel)], 2)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+        taps, reach = gradient.chunk(context.kernel, 2), context.kernel // 2
+        summed = taps[reach].clone()
+        for shift in range(1, reach + 1):
+            summed[:, shift:] += taps[reach + shift][:, :-shift]
+            summed[:, :-shift] += taps[reach - shift][:, shift:]
+        return summed, None
 
 
 class Convolution(nn.Linear):
@@ -23,8 +44,7 @@ class Convolution(nn.Linear):
 
     def multiply(self, x: Tensor) -> Tensor:
         """As one matrix product. A CPU's convolutions are no faster, and compile a kernel for each shape."""
-        padded = functional.pad(x, (0, 0, self.kernel // 2, self.kernel // 2))
-        return super().forward(torch.cat([padded[:, tap : tap + x.shape[1]] for tap in range(self.kernel)], 2))
+        return super().forward(Windows.apply(x, self.kernel))
 
     def convolve(self, x: Tensor) -> Tensor:
         weight = self.weight.view(self.out_features, 1, self.kernel, -1).permute(0, 3, 1, 2)

@@ -22,7 +22,7 @@ GPU_SHAPE_MULTIPLE = 32
 class TorchEngine:
     def __init__(self, acoustic: EdenTTS, vocoder: Vocoder | HifiGan, device: torch.device) -> None:
         self._device = device
-        self._acoustic, self._vocoder = (model.eval().requires_grad_(False).to(device) for model in (acoustic, vocoder))
+        self._acoustic, self._vocoder = acoustic.eval().to(device), vocoder.eval().to(device)
         for module in list(acoustic.modules()):
             if parametrize.is_parametrized(module):
                 parametrize.remove_parametrizations(module, "weight")

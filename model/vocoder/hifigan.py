@@ -1,4 +1,4 @@
-"""The HiFi-GAN generator (Kong et al., 2020), for speaking only. Attributes are named as in the original checkpoints."""
+"""The HiFi-GAN generator (Kong et al., 2020), for speaking only. Its names are the original checkpoints'."""
 
 import torch
 from torch import Tensor, nn

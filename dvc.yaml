@@ -100,6 +100,14 @@ stages:
       - data/fingerprints.json: [code.package]
     outs: [trained/candidate]
 
+  review:
+    desc: Rank the clips whose text may not match their audio
+    cmd: python -m edentts.stages.review
+    deps: [trained/candidate, data/text.jsonl, data/examples.jsonl, data/features, data/energy_weights.safetensors]
+    params:
+      - data/fingerprints.json: [code.review]
+    outs: [trained/suspects.jsonl, trained/suspects.html]
+
   evaluate:
     desc: Score the candidate and the recordings on held-out sentences
     cmd: python -m edentts.stages.evaluate
@@ -117,6 +125,7 @@ stages:
     always_changed: true
     deps:
       - trained/candidate
+      - trained/suspects.jsonl
       - metrics/evaluation.json
       - metrics/corpus.json
       - metrics/acoustic_curves.csv

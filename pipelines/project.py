@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 from ruamel.yaml import YAML
 
@@ -47,6 +48,20 @@ def _run(project: Path, *command: str) -> None:
     require(result.returncode == 0, f"`{' '.join(command)}` failed in {project}: {result.stderr.strip()}")
 
 
+def run_dvc(project: Path, *arguments: str) -> None:
+    _run(project, sys.executable, "-m", "dvc", *arguments)
+
+
+def write_params(params: Any, project: Path) -> None:
+    writer = YAML()
+    writer.width = 4096
+    writer.indent(sequence=4, offset=2)
+    writer.representer.add_representer(
+        type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null")
+    )
+    writer.dump(params, project / paths.PARAMS)
+
+
 def init_project(project: Path, sources: list[str], preset: str | None, vocoder: str | None = None) -> None:
     for name in (paths.PARAMS, paths.GRAPH):
         require(not (project / name).exists(), f"{project / name} exists; edit it, or choose another folder")
@@ -65,22 +80,15 @@ def init_project(project: Path, sources: list[str], preset: str | None, vocoder:
     is_new_repository = not (project / ".git").exists()
     if is_new_repository:
         _run(project, "git", "init", "--quiet")
-    dvc = (sys.executable, "-m", "dvc")
     if not (project / ".dvc").exists():
-        _run(project, *dvc, "init", "--quiet")
+        run_dvc(project, "init", "--quiet")
     for option in ("core.analytics", "core.check_update"):
-        _run(project, *dvc, "config", option, "false")
+        run_dvc(project, "config", option, "false")
     with (project / ".gitignore").open("a", encoding="utf-8") as file:
         file.write("\n" * bool(file.tell()) + "\n".join(IGNORED) + "\n")
     remember_private(project, [*sources, vocoder or ""])
     shutil.copyfile(TEMPLATES / paths.GRAPH, project / paths.GRAPH)
-    writer = YAML()
-    writer.width = 4096
-    writer.indent(sequence=4, offset=2)
-    writer.representer.add_representer(
-        type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null")
-    )
-    writer.dump(params, project / paths.PARAMS)
+    write_params(params, project)
     if is_new_repository:
         # So that the first build has a commit to record. Git declines if it does not know the user, and that is fine.
         _run(project, "git", "add", "--force", ".gitignore", ".dvc/config", str(paths.PARAMS), str(paths.GRAPH))

@@ -20,11 +20,15 @@ VOCABULARY = Path("trained/vocabulary.json")
 VOCODER = Path("trained/vocoder.safetensors")
 VOCODER_CONFIG = Path("trained/vocoder.json")
 CANDIDATE = Path("trained/candidate")
+SUSPECTS = Path("trained/suspects.jsonl")
+SUSPECTS_PAGE = Path("trained/suspects.html")
 
 CORPUS_METRICS = Path("metrics/corpus.json")
 ACOUSTIC_CURVES = Path("metrics/acoustic_curves.csv")
 VOCODER_CURVES = Path("metrics/vocoder_curves.csv")
 EVALUATION = Path("metrics/evaluation.json")
+ABLATION = Path("metrics/ablation.json")
+ABLATION_PLOT = Path("metrics/ablation.png")
 
 # No stage names the rest as an output, so DVC never deletes them.
 VOICE = Path("voice")

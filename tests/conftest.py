@@ -3,6 +3,7 @@ import shutil
 import pytest
 from builders import make_corpus, run
 from hypothesis import settings
+from toy_language import write_toy_store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -21,6 +22,11 @@ def built(tmp_path_factory):
 @pytest.fixture
 def project(built, tmp_path):
     return shutil.copytree(built, tmp_path / "copy")
+
+
+@pytest.fixture(scope="session")
+def toy_store(tmp_path_factory):
+    return write_toy_store(tmp_path_factory.mktemp("store"))
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ def test_equations_match_the_authors_code():
     for row, (n, t) in enumerate(zip(given["text_lengths"].tolist(), given["mel_lengths"].tolist(), strict=True)):
         weights[row, :n, :t] = torch.from_numpy(weights_of(n, t))
     guided = alignment.probabilities(
-        alignment.guided_log_alignment(given["text"], given["mel"], weights, tokens), tokens, frames
+        alignment.log_attention(alignment.energies(given["text"], given["mel"]) * weights, tokens), tokens, frames
     )
     durations = alignment.extract_durations(guided)
     monotonic = alignment.monotonic_alignment(durations, tokens, frames, 0.2, offset=0)
@@ -53,12 +53,14 @@ def test_planted_durations_come_back_through_both_aligners():
     planted = torch.tensor([4, 6, 5, 5])
     owners = torch.arange(4).repeat_interleave(planted)
     keys, tokens, frames = 8 * torch.eye(4)[None], torch.ones(1, 4, dtype=bool), torch.ones(1, 20, dtype=bool)
-    log_guided = alignment.guided_log_alignment(keys, keys[:, owners], torch.from_numpy(weights_of(4, 20)), tokens)
+    log_guided = alignment.log_attention(
+        alignment.energies(keys, keys[:, owners]) * torch.tensor(weights_of(4, 20)), tokens
+    )
     durations = alignment.extract_durations(alignment.probabilities(log_guided, tokens, frames))
     torch.testing.assert_close(durations[0], planted.float(), atol=0.01, rtol=0)
     expected = (-0.2 * (torch.arange(20) + 0.5 - torch.tensor([2, 7, 12.5, 17.5])[:, None]) ** 2).softmax(0)
     torch.testing.assert_close(
-        alignment.monotonic_alignment(durations, tokens, frames, 0.2)[0], expected, atol=0.01, rtol=0
+        alignment.monotonic_alignment(durations, tokens, frames, 0.2, 0.5)[0], expected, atol=0.01, rtol=0
     )
 
 
@@ -67,7 +69,7 @@ def test_forward_sum_and_its_gradient_equal_a_sum_over_every_path(seed, monkeypa
     monkeypatch.setattr(alignment, "BLANK_LOGIT", -100.0)
     scores = torch.randn(1, 3, 8, generator=torch.Generator().manual_seed(seed), requires_grad=True)
     paths = [[0] * a + [1] * (b - a) + [2] * (6 - b) for a, b in itertools.combinations(range(1, 6), 2)]
-    expected = -torch.stack([scores[0, path, range(6)].sum() for path in paths]).logsumexp(0) / 6
-    loss = alignment.forward_sum_loss(scores, torch.tensor([3]), torch.tensor([6]))
+    expected = -torch.stack([scores[0, path, range(6)].sum() for path in paths]).logsumexp(0)
+    loss = alignment.forward_sum(scores, torch.ones(1, 3, dtype=bool), torch.arange(8)[None] < 6)[0]
     torch.testing.assert_close(loss, expected)
     torch.testing.assert_close(*(torch.autograd.grad(each, scores)[0] for each in (loss, expected)))

@@ -27,7 +27,7 @@ def test_one_parent_run_holds_the_whole_build(built):
     logged = built / "mlruns" / parent.info.run_id / "artifacts"
     assert contents(logged / "voice") == contents(built / "voice")
     children = {each.data.tags["stage"]: each for each in runs if each is not parent}
-    assert len(children) == 8
+    assert len(children) == 9
     assert all(parent.data.tags[f"run.{stage}"] == child.info.run_id for stage, child in children.items())
     acoustic = children["train_acoustic"]
     assert "data/features" in acoustic.data.params
@@ -43,7 +43,7 @@ def test_dvc_shows_metrics_and_plots(built, tmp_path):
         assert shown[system]["wer"] > 50 and shown[system]["cer"] > 50  # they are hums
         assert 1 <= shown[system]["predicted_mos"] <= 5
     run("dvc", "plots", "show", "-o", tmp_path, cwd=built)
-    assert "val_forward_sum_loss" in (tmp_path / "index.html").read_text()
+    assert "val_duration_loss" in (tmp_path / "index.html").read_text()
     assert str(built) not in (built / "dvc.lock").read_text()
     assert run("dvc", "config", "core.analytics", cwd=built).strip() == "false"
 
@@ -67,7 +67,7 @@ def test_babble_fails_with_a_cause_and_a_setting_reruns_only_its_stages(built, p
     assert "unintelligible" in run("dvc", "repro", cwd=project, succeeds=False)
     edit(project / "params.yaml", "steps: 50\n", "steps: 25\n")
     output = run("dvc", "repro", cwd=project, succeeds=False)
-    assert rebuilt(output) == {"train_vocoder", "package", "evaluate"}
+    assert rebuilt(output) == {"train_vocoder", "package", "review", "evaluate"}
     assert "Likely cause: the recordings themselves" in output
     assert contents(project / "voice") == contents(built / "voice") != contents(project / "trained" / "candidate")
     latest, _, first = tracked(project)[1]

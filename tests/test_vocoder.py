@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import soundfile
@@ -8,7 +10,6 @@ from edentts.model.audio.mel import mel_filters
 from edentts.model.audio.pitch import log_pitch
 from edentts.model.audio.recording import extract_features
 from edentts.model.audio.store import FeatureStore, write_store
-from edentts.model.training.config import HardwareConfig
 from edentts.model.training.loop import Trainer
 from edentts.model.vocoder import synthesis
 from edentts.model.vocoder.network import Vocoder
@@ -44,7 +45,8 @@ def test_training_brings_the_sound_closer(tmp_path, precision):
     torch.manual_seed(0)
     config = TINY.vocoder.training
     task = VocoderTask(Vocoder(TINY.vocoder.model, MEL), FeatureStore(tmp_path), ["110", "150"], ["130"], config)
-    trainer = Trainer(task, 0, HardwareConfig("cpu", precision), tmp_path / "checkpoint")
-    untrained = task.losses(next(task.validation_batches()))["mel"].item()
+    task.prepare()
+    trainer = Trainer(task, 0, replace(DEFAULTS.hardware, device="cpu", precision=precision), tmp_path / "checkpoint")
+    untrained = task.losses(task.collate(task.validation_batch(), task.validation_batch()))["mel"].item()
     list(trainer.run())
     assert trainer.history[-1]["val_mel_loss"] < 0.6 * untrained

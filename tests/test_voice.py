@@ -11,6 +11,7 @@ from edentts import Voice
 from edentts.model.audio.pitch import log_pitch
 from edentts.model.errors import InputError
 from edentts.model.scoring import error_rates
+from edentts.model.text.phrases import SENTENCE_PAUSE
 from edentts.model.voice_folder import read_voice, write_voice
 
 
@@ -108,3 +109,20 @@ def test_normalize_answers_line_for_line():
 
 def test_error_rates_ignore_case_and_punctuation():
     assert error_rates([" One, two-three four."], ["ONE TWO THREE FOR"]) == pytest.approx({"wer": 25, "cer": 100 / 18})
+
+
+def test_each_tokens_duration_is_reported_and_can_be_scaled(voice):
+    text = f"{SENTENCES[0]} {SENTENCES[1]}"
+    tokens, seconds = zip(*voice.durations(text), strict=True)
+    assert tokens[0] == " " and tokens.count(".") == 2
+
+    def length(scales):
+        return len(voice.synthesize(text, scales=scales).samples) / voice.sample_rate
+
+    scales = np.ones(len(tokens))
+    assert length(scales) == length(None) == pytest.approx(sum(seconds) + SENTENCE_PAUSE, abs=0.05)
+    scales[-9:-4] = 5
+    assert length(scales) - length(None) == pytest.approx(4 * sum(seconds[-9:-4]), abs=0.03)
+    for wrong, message in ((scales[1:], f"give {len(tokens)} scales"), (-scales, "from 0 to")):
+        with pytest.raises(InputError, match=message):
+            length(wrong)

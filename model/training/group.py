@@ -16,7 +16,7 @@ def under_torchrun() -> bool:
 
 
 def rank() -> int:
-    return int(os.environ["RANK"]) if under_torchrun() else 0
+    return distributed.get_rank() if distributed.is_initialized() else 0
 
 
 def size() -> int:
@@ -31,7 +31,9 @@ def joined(device: torch.device) -> Iterator[None]:
     if device.type == "cuda":
         torch.cuda.set_device(device)
     backend, place = "nccl" if device.type == "cuda" else "gloo", os.environ.get(MEETING_PLACE, "env://")
-    distributed.init_process_group(backend, place, world_size=int(os.environ["WORLD_SIZE"]), rank=rank())
+    distributed.init_process_group(
+        backend, place, world_size=int(os.environ["WORLD_SIZE"]), rank=int(os.environ["RANK"])
+    )
     yield
     distributed.destroy_process_group()
 

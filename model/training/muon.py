@@ -15,6 +15,7 @@ from torch import Tensor
 NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 ITERATIONS = 4
 MOMENTUM = 0.95
+SLAB, LARGEST_SLAB = 128, 256
 
 
 def orthogonalize(wide: Tensor, dtype: torch.dtype) -> Tensor:
@@ -29,6 +30,11 @@ def orthogonalize(wide: Tensor, dtype: torch.dtype) -> Tensor:
             gram, wide = gram / bound, wide * bound.rsqrt()
         wide = torch.baddbmm(wide, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), wide, beta=a)
     return wide
+
+
+def _slab_rows(rows: int) -> int:
+    """The cost grows with the rows taken together, so a large matrix is orthogonalized a slab at a time."""
+    return rows if rows <= LARGEST_SLAB or rows % SLAB else SLAB
 
 
 def _wide(matrix: Tensor) -> Tensor:
@@ -52,7 +58,9 @@ class Muon(torch.optim.Optimizer):
             if not state:
                 state["momentum"] = torch.zeros_like(gradients)
             state["momentum"].lerp_(gradients, 1 - MOMENTUM)
-            updates = orthogonalize(gradients.lerp_(state["momentum"], MOMENTUM), self.dtype)
+            rows = gradients.shape[1]
+            slabs = gradients.lerp_(state["momentum"], MOMENTUM).unflatten(1, (-1, _slab_rows(rows))).flatten(0, 1)
+            updates = orthogonalize(slabs, self.dtype).view_as(gradients)
             for matrix, update in zip(matrices, updates, strict=True):
                 matrix.mul_(1 - rate * group["weight_decay"])
                 _wide(matrix).sub_(update, alpha=rate * 0.2 * update.shape[1] ** 0.5)

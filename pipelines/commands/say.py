@@ -14,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--lines", type=Path, metavar="FILE", help="speak each line to 0001.wav, 0002.wav, ... in a folder"
     )
     parser.add_argument("--voice", type=Path, default=paths.VOICE, metavar="DIR", help="default: voice")
+    parser.add_argument("--vocoder", metavar="SOURCE", help="a HiFi-GAN's folder, or hf:OWNER/NAME; default: its own")
     parser.add_argument("--speaker", metavar="NAME", help="default: the voice's first")
     parser.add_argument("--speed", type=float, default=1.0, metavar="X", help="0.5 to 2; default: 1")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help=".wav, .flac, .ogg or .mp3")
@@ -44,7 +45,7 @@ def run(arguments: argparse.Namespace) -> None:
         texts = _numbered_lines(arguments.lines, arguments.output)
     else:
         texts = {arguments.output: read_text(None) if arguments.text is None else arguments.text}
-    voice = Voice.load(arguments.voice)
+    voice = Voice.load(arguments.voice, vocoder=arguments.vocoder)
     for file, text in texts.items():
         chunks = voice.stream(text, arguments.speaker, arguments.speed)
         write_speech(file, (chunk.samples for chunk in chunks), voice.sample_rate)

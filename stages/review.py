@@ -36,7 +36,8 @@ lines that are wrong, and run <code>dvc repro</code> again.</p>
 
 def _player(samples: np.ndarray, sample_rate: int) -> str:
     soundfile.write(mp3 := io.BytesIO(), samples, sample_rate, format="MP3")
-    return f'<audio controls preload="none" src="data:audio/mpeg;base64,{base64.b64encode(mp3.getvalue()).decode()}"></audio>'
+    encoded = base64.b64encode(mp3.getvalue()).decode()
+    return f'<audio controls preload="none" src="data:audio/mpeg;base64,{encoded}"></audio>'
 
 
 def _page(clips: pd.DataFrame, store: FeatureStore) -> str:

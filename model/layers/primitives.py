@@ -21,7 +21,7 @@ class Windows(torch.autograd.Function):
         return torch.cat([padded[:, tap : tap + x.shape[1]] for tap in range(kernel)], 2)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         taps, reach = gradient.chunk(context.kernel, 2), context.kernel // 2
         summed = taps[reach].clone()
         for shift in range(1, reach + 1):

@@ -13,6 +13,7 @@ from torch.nn import functional
 from torch.nn.utils import parametrize
 from torch.nn.utils.parametrizations import weight_norm
 
+from edentts.model.audio.scales import scale_mel, unscale_mel
 from edentts.model.eden.network import Batch, EdenTTS
 from edentts.model.layers.primitives import Convolution, Dropout
 
@@ -77,13 +78,13 @@ class PlainEden(nn.Module):
         decoder, centres = self.net.decoder, durations.cumsum(1) - durations / 2
         distances = torch.arange(mask.shape[1], device=mask.device) - centres[:, :, None]
         aligned = _attend(-self.net.config.inverse_variance * distances**2, token_mask, mask).mT @ values
-        draft = decoder.to_frames(_residual(decoder.stack, aligned, mask))
-        return draft, draft + _across(decoder.to_residual, _normed(decoder.postnet, draft, mask), mask)
+        draft = unscale_mel(decoder.to_frames(_residual(decoder.stack, aligned, mask)))
+        return draft, draft + _across(decoder.to_residual, _normed(decoder.postnet, scale_mel(draft), mask), mask)
 
     def forward(self, batch: Batch, energy_weights: Tensor) -> Tensor:
         """The loss."""
         text, values = self._encode(batch.tokens, batch.token_mask)
-        queries = _residual(self.net.mel_encoder, batch.mel, batch.step_mask)
+        queries = _residual(self.net.mel_encoder, scale_mel(batch.mel), batch.step_mask)
         energy = energy_weights * (self.net.to_keys(text) @ queries.mT) / queries.shape[-1] ** 0.5
         durations = _attend(energy, batch.token_mask, batch.step_mask).sum(2)
         predicted = self._log_durations(values, batch.token_mask)

@@ -13,7 +13,7 @@ class EdenConfig:
     inverse_variance: float  # σ⁻² of Eq. 6, in mel frames
     time_offset: float  # Eq. 6 is sampled this far into each step
     likeness_weight: float
-    harmonics: bool  # predicts pitch and an envelope, on standardized mels, and restores their contrast
+    harmonics: bool  # predicts pitch and an envelope, and restores the mel's contrast
     text_encoder: StackConfig
     mel_encoder: StackConfig
     duration_predictor: StackConfig

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from edentts.model.audio.config import MelConfig
 from edentts.model.audio.harmonics import HarmonicRipple
-from edentts.model.audio.scales import scale_pitch, unscale_mel, unscale_pitch
+from edentts.model.audio.scales import scale_mel, scale_pitch, unscale_mel, unscale_pitch
 from edentts.model.eden.config import EdenConfig
 from edentts.model.layers.primitives import Convolution
 from edentts.model.layers.stack import Stack
@@ -49,11 +49,11 @@ class Decoder(nn.Module):
             mel = unscale_mel(envelope) + depth * self.ripple(log_pitch if true_log_pitch is None else true_log_pitch)
         else:
             pitch = (hidden.detach() @ self.pitch_readout[:-1]).float() + self.pitch_readout[-1]
-            mel, log_pitch = frames, unscale_pitch(pitch.flatten(1))
+            mel, log_pitch = unscale_mel(frames), unscale_pitch(pitch.flatten(1))
         if not self.postnet:
             return Decoded([mel], hidden, log_pitch)
         mask = None if mask is None else mask[:, :, None].expand(-1, -1, self.frames, -1).flatten(1, 2)
-        return Decoded([mel, mel + self.to_residual(self.postnet(mel, mask), mask)], hidden, log_pitch)
+        return Decoded([mel, mel + self.to_residual(self.postnet(scale_mel(mel), mask), mask)], hidden, log_pitch)
 
     def fit_pitch_readout(self, hidden: Tensor, log_pitch: Tensor) -> None:
         """From [S, C] and [T], by least squares. A model that never learned pitch can then drive any vocoder."""

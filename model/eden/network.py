@@ -72,8 +72,7 @@ class EdenTTS(nn.Module):
     def guide(self, batch: Batch) -> Guidance:
         text, values = self._encode_text(batch.tokens, batch.speakers, batch.token_mask)
         steps = batch.mel.unflatten(1, (-1, self.config.frames_per_step))
-        seen = scale_mel(steps) if self.config.harmonics else steps
-        queries = self.mel_encoder(seen.flatten(2), batch.step_mask[..., None])
+        queries = self.mel_encoder(scale_mel(steps).flatten(2), batch.step_mask[..., None])
         with torch.autocast(text.device.type, enabled=False):
             weights = batch.token_factors @ batch.step_factors.mT
             energies = alignment.energies(self.to_keys(text), queries)

@@ -1,121 +1,100 @@
-"""Numbers, money and times as English words."""
+"""Numbers and titles in languages other than English. What num2words cannot spell is left for espeak-ng to read."""
 
 import re
-from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
-from num2words import num2words
+from edentts.model.text.languages import base_language
+from edentts.model.text.rules import Match, Rule, apply, following, one_of, preceding, table
 
-Speller = Callable[[re.Match[str]], str]
-
-LONGEST_NUMBER = 15  # longer runs of digits are codes, and are read one by one
-NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+"
-AMOUNT = rf"\d\d?:\d\d|{NUMBER}"
-POWERS = {"²": " squared", "³": " cubed"}
-CURRENCIES = {
-    "$": ("dollar", "dollars", "cent", "cents"),
-    "£": ("pound", "pounds", "penny", "pence"),
-    "€": ("euro", "euros", "cent", "cents"),
+LONGEST_NUMBER = 12
+SIGNS = "%&+=@°$€£"  # espeak-ng has words for these
+DECIMAL_POINT = one_of("am ar as bn cmn cy es-419 fa ga gu he hi ja kn ko ml mr ms mt my ne pa si sw ta te th ur yue")
+ORDINAL_STOP = {"cs", "da", "de", "fi", "hu", "is", "lv", "nb", "pl", "sk", "sl", "sr", "tr"}
+# Its Japanese is in kanji, which espeak-ng cannot read.
+NUM2WORDS_NAMES = {"nb": "no", "kk": "kz", "ja": ""}
+ABBREVIATIONS = {
+    "de": "Dr. Doktor, Prof. Professor, Nr. Nummer, z.B. zum Beispiel, d.h. das heißt, bzw. beziehungsweise, ca. circa",
+    "es": "Sr. señor, Sra. señora, Srta. señorita, Dr. doctor, Dra. doctora, Ud. usted, Uds. ustedes",
+    "fr": "M. monsieur, Mme madame, Mlle mademoiselle, Dr docteur",
+    "it": "Sig. signor, Dott. dottor, Prof. professor",
+    "nl": "dhr. de heer, mevr. mevrouw, bijv. bijvoorbeeld",
+    "pt": "Sr. senhor, Sra. senhora, Dr. doutor, Dra. doutora",
 }
-SCALES = {"k": "thousand", "m": "million", "b": "billion", "bn": "billion"}
+GERMAN_DATIVE = r"(?i)\b(?:am|im|vom|zum|zur|beim|dem|den|des) $"
 
 
-def _words(number: int, kind: str = "cardinal") -> str:
-    return num2words(number, to=kind).replace(",", "").replace(" and ", " ")
+def _words(number: int | str, language: str, kind: str = "cardinal") -> str | None:
+    from num2words import CONVERTER_CLASSES, num2words
+
+    base, _, region = language.partition("-")
+    # Named exactly: num2words would take Konkani, "kok", for Korean.
+    for name in (f"{base}_{region.upper()}", NUM2WORDS_NAMES.get(base, base)):
+        if name in CONVERTER_CLASSES:
+            try:
+                return num2words(number, lang=name, to=kind).replace(",", "")
+            except (NotImplementedError, OverflowError, LookupError, TypeError, ValueError, AttributeError):
+                break  # its languages differ in what they can spell, and in how they say so
+    return None
 
 
-def _digits(digits: str) -> str:
-    return " ".join(_words(int(digit)) for digit in digits)
+def _number(language: str, decimal: str, match: Match) -> str:
+    whole, fraction = re.sub(r"\D", "", match["whole"]), match["fraction"]
+    if len(whole) > LONGEST_NUMBER or (whole[0] == "0" and len(whole) > 1) or len(fraction or "") > 6:
+        return " ".join(_words(int(digit), language) or digit for digit in whole) + _tail(language, fraction)
+    if not fraction or not int(fraction):
+        return _words(int(whole), language) or whole
+    spoken = _words(f"{whole}.{fraction}", language) or f"{whole}{decimal}{fraction}"
+    return spoken.replace(" punto ", " coma ") if language.startswith("es") and "," in match[0][-7:] else spoken
 
 
-def _number(written: str) -> str:
-    whole, _, fraction = written.replace(",", "").partition(".")
-    is_code = not whole or len(whole) > LONGEST_NUMBER or whole.startswith("0")
-    spoken = _digits(whole) if is_code else _words(int(whole))
-    return f"{spoken} point {_digits(fraction)}".strip() if fraction else spoken
+def _tail(language: str, fraction: str | None) -> str:
+    """A long fraction, after the word that the language has between 1 and 1 in 1.1."""
+    if not fraction:
+        return ""
+    point = (_words("1.1", language) or "1 , 1").split()[1]
+    return " ".join(["", point, *(_words(int(digit), language) or digit for digit in fraction)])
 
 
-def _money(match: re.Match[str]) -> str:
-    unit, units, subunit, subunits = CURRENCIES[match[1]]
-    whole, _, fraction = match[2].partition(".")
-    if scale := (match[3] or "").strip().lower():
-        return f"{_number(match[2])} {SCALES.get(scale, scale)} {units}"
-    if len(fraction) > 2:
-        return f"{_number(match[2])} {units}"
-    cents = int(fraction.ljust(2, "0"))
-    large = f"{_number(whole or '0')} {unit if whole == '1' else units}"
-    small = f"{_words(cents)} {subunit if cents == 1 else subunits}"
-    if not cents:
-        return large
-    return f"{large} {small}" if whole.strip("0") else small
+def _ordinal(language: str, match: Match) -> str:
+    spoken = _words(int(match[1]), language, "ordinal") or match[1]
+    if match[0].endswith(("ª", "re")):
+        return re.sub(r"o\b", "a", spoken).replace("premier", "première")
+    return spoken
 
 
-def _time(match: re.Match[str]) -> str:
-    hours, minutes = int(match[1]), int(match[2])
-    if not minutes:
-        on_the_hour = " hundred" if not 1 <= hours <= 12 else "" if match[3] else " o'clock"
-        return _words(hours) + on_the_hour + (match[3] or "")
-    return f"{_words(hours)} {'oh ' if minutes < 10 else ''}{_words(minutes)}{match[3] or ''}"
+def _stopped_ordinal(language: str, match: Match) -> str:
+    """German nouns have capitals, so there an article or preposition must show that the sentence goes on."""
+    before, after = preceding(match), following(match)
+    if language == "de" and re.search(GERMAN_DATIVE, before):
+        return _ordinal(language, match) + "n"
+    is_ordinal = after[1].islower() or (language == "de" and re.search(r"(?i)\b(?:der|die|das) $", before))
+    return _ordinal(language, match) if is_ordinal else match[0]
 
 
-def _ordinal(match: re.Match[str]) -> str:
-    return _words(int(match[1].replace(",", "")), "ordinal")
+@cache
+def _rules(language: str) -> list[Rule]:
+    base = base_language(language)
+    decimal, group = (".", ",") if re.match(rf"{DECIMAL_POINT}\b", language) else (",", ".")
+    short = table(ABBREVIATIONS[base]) if base in ABBREVIATIONS else {}
+    rules: list[Rule] = [
+        (rf"(?<!\w){one_of(short)}(?= )".replace(r"\.B", r"\. ?B"), lambda m: short[m[0].replace(" ", "")])
+    ] * bool(short)
+    if base in ORDINAL_STOP:
+        rules.append((r"(?<![\d.,:])(\d\d?)\.(?= \w)", partial(_stopped_ordinal, language)))
+    # A group separator that does not make groups of three is a decimal one, as in the Spanish "3.5".
+    whole = rf"(?<!\d)(?:[1-9]\d{{0,2}}(?:[{group} ']\d\d\d){{1,6}}(?!\d)|\d++)"
+    return [
+        *rules,
+        (r"(?<!\d)(\d{1,4})(?:\.?[ºª]" + r"|(?:er|re|ème|e)\b" * (base == "fr") + ")", partial(_ordinal, language)),
+        (r"([$€£]) ?(\d[\d.,]{0,24}(?<=\d))", r"\2 \1"),
+        (r"(?<![\d:])(\d\d?):(?:00|0?([1-5]?\d))(?!\d)", r"\1 \2"),
+        (r"(?<![\d.])(\d\d?)\.0?(\d\d?)\.(\d{4})(?!\d)", r"\1, \2, \3"),
+        (r"(?<![^\s(])-(?=\d)", lambda _: (_words(-1, language) or "−").split()[0]),
+        (rf"(?P<whole>{whole})(?:[.,](?P<fraction>\d++))?", partial(_number, language, decimal)),
+        (f"[{SIGNS}]", r" \g<0> "),
+        *[(";", "?")] * (base == "el"),
+    ]
 
 
-def _decade(match: re.Match[str]) -> str:
-    return re.sub("y$", "ie", _words(int(match[1]), "year")) + "s"
-
-
-def _fraction(match: re.Match[str]) -> str:
-    above, below = int(match[1]), int(match[2])
-    if not 0 < above < below:
-        return f"{_words(above)} {_words(below)}"
-    one, many = {2: ("half", "halves"), 4: ("quarter", "quarters")}.get(
-        below, (part := _words(below, "ordinal"), part + "s")
-    )
-    return f"{_words(above)} {one if above == 1 else many}"
-
-
-def _range(match: re.Match[str]) -> str:
-    """Whole numbers that do not rise, or that look like a telephone number, are no range."""
-    low, high = match[1], match[2]
-    if low.isdecimal() and high.isdecimal():
-        short_year = (len(low), len(high)) == (4, 2) and low[2:] < high
-        if not short_year and ((len(low), low) >= (len(high), high) or (len(low), len(high)) == (3, 4)):
-            return match[0]
-    return f"{low} to {high}"
-
-
-# In order: each rule takes its digits out of the reach of those below it.
-RULES: list[tuple[str, Speller]] = [
-    (r"(?<![^\s(])[-−](?=[$£€]?\.?\d)", lambda _: "minus "),
-    (r"(?<![\d/])([1-9]\d?)[/⁄]([1-9]\d?)(?![\d/])", _fraction),
-    (r"([$£€])(\d+),(\d\d)\b", lambda m: f"{m[1]}{m[2]}.{m[3]}"),
-    (rf"([$£€])({NUMBER})-[$£€]?({NUMBER})", lambda m: f"{m[2]} to {m[1]}{m[3]}"),
-    (rf"(?<![\w.,:-])({AMOUNT})-({AMOUNT})(?![\d-])", _range),
-    (rf"([$£€]) ?({NUMBER})((?: (?:thousand|[mb]illion|trillion)|k|m|bn?)\b)?(?: (?:dollar|pound|euro)s\b)?", _money),
-    (r"\b([01]?\d|2[0-3]):([0-5]\d)(?!\d)( ?[ap]\.?m\b)?", _time),
-    (r"(?<![\d,])(\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?:st|nd|rd|th)\b", _ordinal),
-    (r"\b((?:1\d|20)\d0|[2-9]0)'?s\b", _decade),
-    (r"(?<![\w.,])(1[1-9]\d\d|20\d\d)(?!\w|[.,]\d| ?%)", lambda m: _words(int(m[1]), "year")),
-    (NUMBER, lambda m: _number(m[0])),
-]
-
-
-def spell_arithmetic(text: str) -> str:
-    """Comes before Unicode normalization, which would turn 10² into 102 and 1½ into 11/2."""
-    text = re.sub(r"(?<=\d)(?: ?(?=[¼-¾⅐-⅞])| (?=[1-9]/[2-9](?![\d/])))", " and ", text)
-    text = re.sub(r"(?<=\d)[⁻⁰¹²³⁴-⁹]+", lambda m: POWERS.get(m[0], f" to the power of {m[0]}"), text)
-    text = re.sub(r"(?<=\d)(?=[₀-₉])", " ", text)
-    return re.sub(r"(?<=\d) ?[*×] ?(?=\d)", " times ", text)
-
-
-def spell_numbers(text: str) -> str:
-    for pattern, spell in RULES:
-        text = re.sub(pattern, partial(_set_apart, spell), text, flags=re.IGNORECASE)
-    return text
-
-
-def _set_apart(spell: Speller, match: re.Match[str]) -> str:
-    before, after = match.string[match.start() - 1 : match.start()], match.string[match.end() : match.end() + 1]
-    return " " * before.isalnum() + spell(match) + " " * (after.isalnum() or after in CURRENCIES)
+def spell_other(text: str, language: str) -> str:
+    return apply(_rules(language.lower()), text)

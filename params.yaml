@@ -24,6 +24,10 @@ hardware:
 
 text:
   tokens: phonemes  # or characters, given many hours of speech
+  language: en-us  # one of espeak-ng's, such as es, de or pt-br
+  lexicon:  # how to say a word or phrase: a respelling, or /IPA/
+    # nginx: engine x
+    # Nguyen: /wɪn/
 
 # HiFi-GAN's settings.
 mel:
@@ -42,7 +46,7 @@ energy:
   g: 0.2  # the width of the diagonal band in Eq. 3
 
 evaluation:
-  recognizer: facebook/wav2vec2-base-960h  # a CTC model on Hugging Face, or its folder
+  recognizer: auto  # wav2vec 2.0 for English, else Whisper; or a CTC or Whisper model on Hugging Face, or its folder
 
 presets:
   fast:

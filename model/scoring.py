@@ -1,7 +1,10 @@
 """Error rates and a predicted MOS, from pretrained models that no voice is trained against."""
 
+import math
 import re
+import unicodedata
 from collections.abc import Sequence
+from string import ascii_uppercase
 
 import jiwer
 import numpy as np
@@ -11,13 +14,22 @@ import transformers
 from speechmos import dnsmos
 
 from edentts.model.errors import InputError
+from edentts.model.judges import choose_recognizer, refuse_english_only, whisper_language
+from edentts.model.text.config import TextConfig
+from edentts.model.text.lexicon import without_phonemes
+from edentts.model.text.normalize import normalize
 
 RATE = 16_000
 MOS_WINDOW = round(dnsmos.INPUT_LENGTH * RATE)
+WHISPER_WINDOW, WHISPER_TOKENS_A_SECOND = 30 * RATE, 25
+UNSPACED = r"[\u0e00-\u0e7f\u1000-\u109f\u3040-\u9fff]"  # Thai, Burmese, Japanese and Chinese
 
 
-def words(text: str) -> str:
-    return " ".join(re.sub("[^a-z']", " ", text.lower()).split())
+def words(text: str, language: str = "en-us") -> str:
+    """What is compared: numbers spelled out, no case or punctuation, and characters where a script has no spaces."""
+    spoken = normalize(without_phonemes(text.lower() if text.isupper() else text), TextConfig(language=language))
+    kept = (each if each == "'" or unicodedata.category(each)[0] in "LMNS" else " " for each in spoken.casefold())
+    return " ".join(re.sub(UNSPACED, r" \g<0> ", "".join(kept)).split())
 
 
 def prepare(samples: np.ndarray, sample_rate: int) -> np.ndarray:
@@ -26,9 +38,9 @@ def prepare(samples: np.ndarray, sample_rate: int) -> np.ndarray:
     return np.pad(samples * (0.9 / max(float(np.abs(samples).max()), 1e-6)), RATE // 5)
 
 
-def error_rates(said: Sequence[str], heard: Sequence[str]) -> dict[str, float]:
+def error_rates(said: Sequence[str], heard: Sequence[str], language: str = "en-us") -> dict[str, float]:
     """In percent."""
-    reference, hypothesis = [words(text) for text in said], [words(text) for text in heard]
+    reference, hypothesis = ([words(text, language) for text in texts] for texts in (said, heard))
     return {"wer": 100 * jiwer.wer(reference, hypothesis), "cer": 100 * jiwer.cer(reference, hypothesis)}
 
 
@@ -40,21 +52,38 @@ def predicted_mos(clips: Sequence[np.ndarray]) -> float:
 
 
 class Transcriber:
-    """A CTC recognizer, decoded greedily: no language model makes up for unclear speech."""
+    """Decodes greedily. A CTC model then has no language model to make up for unclear speech; Whisper has its own."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str = "auto", language: str = "en-us") -> None:
+        self.name = name = choose_recognizer(name, language)
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
+            self._is_whisper = transformers.AutoConfig.from_pretrained(name).model_type == "whisper"
+            kind = transformers.AutoModelForSpeechSeq2Seq if self._is_whisper else transformers.AutoModelForCTC
             self._processor = transformers.AutoProcessor.from_pretrained(name, trust_remote_code=False)
-            self._model = transformers.AutoModelForCTC.from_pretrained(name, trust_remote_code=False).eval()
+            self._model = kind.from_pretrained(name, trust_remote_code=False, dtype=torch.float32).eval()
         except (OSError, ValueError) as error:
             raise InputError(
                 f"cannot load the recognizer {name}; check that Hugging Face can be reached, or set "
-                "evaluation.recognizer to a folder that holds a CTC model"
+                "evaluation.recognizer to a folder that holds a CTC or Whisper model"
             ) from error
+        is_multilingual = self._is_whisper and getattr(self._model.generation_config, "is_multilingual", False)
+        self._prompt = {"language": whisper_language(language), "task": "transcribe"} if is_multilingual else {}
+        # A folder's name may say nothing, but LibriSpeech's models all write in the same 26 capitals.
+        letters = {token for token in self._processor.tokenizer.get_vocab() if len(token) == 1 and token.isalpha()}
+        refuse_english_only(not is_multilingual if self._is_whisper else letters == set(ascii_uppercase), name, language)
 
     @torch.inference_mode()
     def transcribe(self, prepared: np.ndarray) -> str:
+        if self._is_whisper:
+            return " ".join(map(self._generate, np.array_split(prepared, math.ceil(len(prepared) / WHISPER_WINDOW))))
         inputs = self._processor(prepared, sampling_rate=RATE, return_tensors="pt")
         return self._processor.batch_decode(self._model(**inputs).logits.argmax(-1))[0]
+
+    def _generate(self, window: np.ndarray) -> str:
+        features = self._processor(window, sampling_rate=RATE, return_tensors="pt").input_features
+        # On babble Whisper repeats itself for as long as it is allowed to.
+        limit = min(round(WHISPER_TOKENS_A_SECOND * len(window) / RATE) + 8, 440)
+        tokens = self._model.generate(features, max_new_tokens=limit, **self._prompt)
+        return self._processor.batch_decode(tokens, skip_special_tokens=True)[0].strip()

@@ -18,7 +18,8 @@ def likely_cause(
     if preset.max_wer is not None and recordings_wer > preset.max_wer:
         return (
             f"the recordings themselves score {recordings_wer:.0f}%, so their transcripts do not match them, or they "
-            "are noisy or not in English; compare them in the evaluate run's transcripts.json (`edentts ui`)"
+            f"are noisy or not in {params.text.language} (text.language); compare them in the evaluate run's "
+            "transcripts.json (`edentts ui`)"
         )
     if minutes < MINUTES_FOR_PHONEMES:
         return f"{minutes} minutes of speech is too little; record 30 or more"

@@ -1,10 +1,14 @@
 """Scores the candidate on held-out sentences, beside the recordings of the same sentences."""
 
+import re
+from dataclasses import replace
+
+import pandas as pd
 from tqdm import tqdm
 
 from edentts.model.audio.store import FeatureStore
 from edentts.model.errors import require
-from edentts.model.scoring import Transcriber, error_rates, predicted_mos, prepare, words
+from edentts.model.scoring import Transcriber, error_rates, predicted_mos, prepare
 from edentts.model.training.hardware import tune_process
 from edentts.model.voice import Voice
 from edentts.stages import paths
@@ -16,15 +20,27 @@ from edentts.stages.tracking import Run
 SAMPLES = 5
 
 
+def wer_by_speaker(transcripts: pd.DataFrame, language: str) -> dict[str, float]:
+    rates: dict[str, float] = {}
+    for speaker, own in transcripts.groupby("speaker"):
+        name = re.sub(r"[^\w -]", "_", str(speaker))[:200]  # it becomes the name of a metric
+        while name in rates:
+            name += "_"
+        rates[name] = round(error_rates(list(own.spoken), list(own.heard_from_voice), language)["wer"], 2)
+    return rates
+
+
 def evaluate(params: Params, run: Run) -> None:
     tune_process()
     voice, store, clips = Voice.load(paths.CANDIDATE), FeatureStore(paths.FEATURES), read_table(paths.EXAMPLES)
-    clips = clips[(clips.split == "test") & clips.speaker.isin(voice.speakers) & (clips.spoken.map(words) != "")]
-    require(len(clips) > 0, "no test sentence is in English and by a speaker whom the voice has; record more")
+    clips = clips[(clips.split == "test") & clips.speaker.isin(voice.speakers)]
+    require(len(clips) > 0, "no test sentence is by a speaker whom the voice has; record more")
     # Speakers take turns, so that each is heard.
     turns = clips.assign(turn=clips.groupby("speaker").cumcount())
     clips = turns.sort_values("turn", kind="stable").head(params.chosen.test_sentences)
 
+    # These sentences have been through the lexicon once already.
+    voice.card = replace(voice.card, text=replace(voice.card.text, lexicon=None))
     spoken = [voice.synthesize(clip.spoken, clip.speaker) for clip in clips.itertuples()]
     for number, audio in enumerate(spoken[:SAMPLES], 1):
         run.log_speech(audio, f"samples/synthetic_{number}.wav")
@@ -32,15 +48,19 @@ def evaluate(params: Params, run: Run) -> None:
         "voice": [audio.samples for audio in spoken],
         "recordings": [store.samples(store.rows(recording)) for recording in clips.recording],
     }
-    transcriber = Transcriber(params.evaluation.recognizer)
+    language = voice.card.text.language
+    transcriber = Transcriber(params.evaluation.recognizer, language)
+    run.set_tag("recognizer", transcriber.name)
     metrics: dict[str, object] = {"sentences": len(clips)}
     transcripts = clips[["speaker", "spoken"]]
     for system, waveforms in systems.items():
         prepared = [prepare(samples, voice.sample_rate) for samples in waveforms]
         heard = [transcriber.transcribe(each) for each in tqdm(prepared, desc=f"score the {system}", mininterval=2)]
-        figures = error_rates(list(clips.spoken), heard) | {"predicted_mos": predicted_mos(prepared)}
+        figures = error_rates(list(clips.spoken), heard, language) | {"predicted_mos": predicted_mos(prepared)}
         metrics[system] = {name: round(value, 2) for name, value in figures.items()}
         transcripts[f"heard_from_{system}"] = heard
+    if len(voice.speakers) > 1:
+        metrics["wer_by_speaker"] = wer_by_speaker(transcripts, language)
     write_json(paths.EVALUATION, metrics)
     run.log_metrics(metrics)
     run.log_text(transcripts.to_json(orient="records", indent=2, force_ascii=False), "transcripts.json")

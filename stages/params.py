@@ -12,6 +12,7 @@ from ruamel.yaml import YAML, YAMLError
 from edentts.model.audio.config import MelConfig, TrimConfig
 from edentts.model.eden.config import EdenConfig, LossConfig
 from edentts.model.errors import InputError, require, require_between
+from edentts.model.judges import choose_recognizer
 from edentts.model.text.config import TextConfig
 from edentts.model.training.config import HardwareConfig, TrainingConfig
 from edentts.model.vocoder.config import VocoderConfig
@@ -99,6 +100,7 @@ class Params:
             f"the {self.preset} preset needs a HiFi-GAN; name one with `edentts init --vocoder`, or as `vocoder`",
         )
         require_between(self, seed=(0, 2**32 - 1))
+        choose_recognizer(self.evaluation.recognizer, self.text.language)
 
     @property
     def chosen(self) -> Preset:
@@ -117,7 +119,18 @@ def load_params(path: Path = paths.PARAMS) -> Params:
     return validate_params(read_yaml(path), path)
 
 
+def _check_lexicon_keys(document: Any, path: Path) -> None:
+    """YAML reads `007` as 7 and `1.10` as 1.1, and what was typed is lost."""
+    text = document.get("text") if isinstance(document, dict) else None
+    lexicon = text.get("lexicon") if isinstance(text, dict) else None
+    for key in lexicon if isinstance(lexicon, dict) else ():
+        if not isinstance(key, str):
+            line = _line(document, ("text", "lexicon", key))
+            raise InputError(f"{path}:{line}: text.lexicon: YAML does not read this word as text; put it in quotes")
+
+
 def validate_params(document: Any, path: Path) -> Params:
+    _check_lexicon_keys(document, path)
     try:
         return TypeAdapter(Params).validate_json(json.dumps(document, default=str), strict=True, extra="forbid")
     except ValidationError as error:

@@ -2,10 +2,14 @@
 
 import argparse
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from edentts.model.errors import require
 from edentts.pipelines.commands.text_input import read_text
 from edentts.stages import paths
+
+if TYPE_CHECKING:
+    from edentts.model.text.config import TextConfig
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help=".wav, .flac, .ogg or .mp3")
 
 
-def _numbered_lines(file: Path, folder: Path) -> dict[Path, str]:
+def _numbered_lines(file: Path, folder: Path, config: "TextConfig") -> dict[Path, str]:
     from edentts.model.audio.waveform import FORMATS
     from edentts.model.text.normalize import normalize
 
@@ -27,7 +31,7 @@ def _numbered_lines(file: Path, folder: Path) -> dict[Path, str]:
     lines = {number: line for number, line in enumerate(read_text(file).splitlines(), 1) if line.strip()}
     require(bool(lines), f"{file} is empty; write a sentence on each line")
     for number, line in lines.items():
-        require(bool(normalize(line)), f"{file}:{number}: nothing to say; remove the line")
+        require(bool(normalize(line, config)), f"{file}:{number}: nothing to say; remove the line")
     digits = max(4, len(str(len(lines))))
     texts = {folder / f"{count:0{digits}}.wav": line for count, line in enumerate(lines.values(), 1)}
     for clip in sorted(folder.glob("[0-9][0-9][0-9][0-9]*.wav")):
@@ -39,12 +43,12 @@ def run(arguments: argparse.Namespace) -> None:
     from edentts.model.audio.waveform import write_speech
     from edentts.model.voice import Voice
 
+    voice = Voice.load(arguments.voice)
     if arguments.lines:
         require(arguments.text is None, "give TEXT or --lines, not both")
-        texts = _numbered_lines(arguments.lines, arguments.output)
+        texts = _numbered_lines(arguments.lines, arguments.output, voice.card.text)
     else:
         texts = {arguments.output: read_text(None) if arguments.text is None else arguments.text}
-    voice = Voice.load(arguments.voice)
     for file, text in texts.items():
         chunks = voice.stream(text, arguments.speaker, arguments.speed)
         write_speech(file, (chunk.samples for chunk in chunks), voice.sample_rate)

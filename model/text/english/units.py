@@ -64,7 +64,7 @@ RULES: list[Rule] = [
 # After the amount has become words: "five dollars/month".
 RATES: list[Rule] = [
     (
-        rf"(\d|\b(?:dollar|cent|pound|euro|{one_of({name.split()[0] for name in UNITS.values()})})s?|feet|pence)"
+        rf"({NUMBER}|\b(?:dollar|cent|pound|euro|{one_of({name.split()[0] for name in UNITS.values()})})s?|feet|pence)"
         rf"/(?:{UNIT}|({one_of(PERIODS)})\b)",
         lambda m: f"{m[1]} per {PERIODS[m[4]] if m[4] else _name(m[2], m[3])}",
     )

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from string import ascii_uppercase
+from typing import Any
 
 import jiwer
 import numpy as np
@@ -22,6 +23,7 @@ from edentts.model.text.normalize import normalize
 RATE = 16_000
 MOS_WINDOW = round(dnsmos.INPUT_LENGTH * RATE)
 WHISPER_WINDOW, WHISPER_TOKENS_A_SECOND = 30 * RATE, 25
+MULTILINGUAL_VOCABULARY = 51_865  # Whisper's English models have one token fewer
 UNSPACED = r"[\u0e00-\u0e7f\u1000-\u109f\u3040-\u9fff]"  # Thai, Burmese, Japanese and Chinese
 
 
@@ -51,6 +53,16 @@ def predicted_mos(clips: Sequence[np.ndarray]) -> float:
     return float(np.mean([dnsmos.run(window, RATE)["p808_mos"] for window in windows]))
 
 
+def _load(kind: Any, name: str) -> Any:
+    try:
+        return kind.from_pretrained(name, trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"cannot load the recognizer {name}; check that Hugging Face can be reached, or set "
+            "evaluation.recognizer to a folder that holds a CTC or Whisper model"
+        ) from error
+
+
 class Transcriber:
     """Decodes greedily. A CTC model then has no language model to make up for unclear speech; Whisper has its own."""
 
@@ -58,21 +70,18 @@ class Transcriber:
         self.name = name = choose_recognizer(name, language)
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        try:
-            self._is_whisper = transformers.AutoConfig.from_pretrained(name).model_type == "whisper"
-            kind = transformers.AutoModelForSpeechSeq2Seq if self._is_whisper else transformers.AutoModelForCTC
-            self._processor = transformers.AutoProcessor.from_pretrained(name, trust_remote_code=False)
-            self._model = kind.from_pretrained(name, trust_remote_code=False, dtype=torch.float32).eval()
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"cannot load the recognizer {name}; check that Hugging Face can be reached, or set "
-                "evaluation.recognizer to a folder that holds a CTC or Whisper model"
-            ) from error
-        is_multilingual = self._is_whisper and getattr(self._model.generation_config, "is_multilingual", False)
-        self._prompt = {"language": whisper_language(language), "task": "transcribe"} if is_multilingual else {}
+        config = _load(transformers.AutoConfig, name)
+        self._processor = _load(transformers.AutoProcessor, name)
+        self._is_whisper = config.model_type == "whisper"
         # A folder's name may say nothing, but LibriSpeech's models all write in the same 26 capitals.
         letters = {token for token in self._processor.tokenizer.get_vocab() if len(token) == 1 and token.isalpha()}
-        refuse_english_only(not is_multilingual if self._is_whisper else letters == set(ascii_uppercase), name, language)
+        is_multilingual = self._is_whisper and config.vocab_size >= MULTILINGUAL_VOCABULARY
+        refuse_english_only(
+            not is_multilingual if self._is_whisper else letters == set(ascii_uppercase), name, language
+        )
+        self._prompt = {"language": whisper_language(language), "task": "transcribe"} if is_multilingual else {}
+        kind = transformers.AutoModelForSpeechSeq2Seq if self._is_whisper else transformers.AutoModelForCTC
+        self._model = _load(kind, name).float().eval()
 
     @torch.inference_mode()
     def transcribe(self, prepared: np.ndarray) -> str:

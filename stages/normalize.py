@@ -16,9 +16,13 @@ def normalize_transcripts(params: Params, run: Run) -> None:
     clips = read_table(paths.MANIFEST)
     readings = [read(text, params.text) for text in clips.text]
     clips["spoken"] = [reading.spoken for reading in readings]
-    if left_out := [f"{name}: {describe(each.skipped)}" for name, each in zip(clips.name, readings, strict=True) if each.skipped]:
+    if left_out := [
+        f"{name}: {describe(each.skipped)}" for name, each in zip(clips.name, readings, strict=True) if each.skipped
+    ]:
         run.log_text("\n".join(left_out), "unspeakable.txt")
-        heading = f"{len(left_out)} transcripts have characters with no sound; if they were said, add them to text.lexicon:"
+        heading = (
+            f"{len(left_out)} transcripts have characters with no sound; if they were said, add them to text.lexicon:"
+        )
         print(heading, *left_out[:PROBLEMS_SHOWN], sep="\n", file=sys.stderr)
     run.log_metrics({"clips_with_unspeakable_characters": len(left_out)})
     wordless, clips = clips[clips.spoken == ""], clips[clips.spoken != ""]

@@ -5,8 +5,9 @@ import pytest
 from builders import DEFAULTS, ROOT, edit
 
 from edentts.model.errors import InputError
+from edentts.model.text.config import TextConfig
 from edentts.stages.diagnosis import likely_cause
-from edentts.stages.params import load_params
+from edentts.stages.params import EvaluationParams, load_params
 
 
 @pytest.mark.parametrize(
@@ -17,8 +18,13 @@ from edentts.stages.params import load_params
         ("\nseed: 0", "\nseed: yes", "seed: Input should be a valid integer"),
         ("\nseed: 0", "\nseed: 0\nseed: 1", "duplicate key"),
         ("steps: 100\n", "steps: 0\n", "presets.tiny.acoustic.training: steps must be from 1"),
-        ("preset: fast", "preset: quick", "'quick' is unknown; use one of fast, tiny"),
+        ("preset: fast", "preset: quick", "'quick' is unknown; use one of fast, "),
         ("tokens: phonemes", "tokens: letters", "text.tokens: Input should be 'phonemes' or 'characters'"),
+        ("language: en-us", "language: de_DE", r"yaml:\d\d: text: language 'de_DE' is unknown; did you mean de\?"),
+        ("language: en-us", "language: eo", "Whisper does not know eo"),
+        ("# nginx: engine x", "007: bond", r"yaml:\d\d: text.lexicon: .* put it in quotes"),
+        ("# nginx: engine x", "nginx: /h@loU/", "'nginx' is not IPA"),
+        ("# nginx: engine x", "nginx: ''", "needs a word and a way to say it"),
     ],
 )
 def test_a_bad_setting_is_refused_by_name(workplace, old, new, message):
@@ -26,6 +32,11 @@ def test_a_bad_setting_is_refused_by_name(workplace, old, new, message):
     edit(workplace / "params.yaml", old, new)
     with pytest.raises(InputError, match=message):
         load_params()
+
+
+def test_an_english_recognizer_never_judges_another_language():
+    with pytest.raises(InputError, match="knows only English"):
+        replace(DEFAULTS, text=TextConfig(language="es"), evaluation=EvaluationParams("openai/whisper-base.en"))
 
 
 @pytest.mark.parametrize(

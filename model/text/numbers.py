@@ -38,21 +38,18 @@ def _words(number: int | str, language: str, kind: str = "cardinal") -> str | No
 
 
 def _number(language: str, decimal: str, match: Match) -> str:
-    whole, fraction = re.sub(r"\D", "", match["whole"]), match["fraction"]
-    if len(whole) > LONGEST_NUMBER or (whole[0] == "0" and len(whole) > 1) or len(fraction or "") > 6:
-        return " ".join(_words(int(digit), language) or digit for digit in whole) + _tail(language, fraction)
-    if not fraction or not int(fraction):
-        return _words(int(whole), language) or whole
-    spoken = _words(f"{whole}.{fraction}", language) or f"{whole}{decimal}{fraction}"
-    return spoken.replace(" punto ", " coma ") if language.startswith("es") and "," in match[0][-7:] else spoken
-
-
-def _tail(language: str, fraction: str | None) -> str:
-    """A long fraction, after the word that the language has between 1 and 1 in 1.1."""
-    if not fraction:
-        return ""
-    point = (_words("1.1", language) or "1 , 1").split()[1]
-    return " ".join(["", point, *(_words(int(digit), language) or digit for digit in fraction)])
+    whole, fraction = re.sub(r"\D", "", match["whole"]), match["fraction"] or ""
+    if len(whole) > LONGEST_NUMBER or (whole[0] == "0" and len(whole) > 1) or len(fraction) > 6:
+        # Digit by digit, around the word that the language has in the middle of 1.1.
+        point = (_words("1.1", language) or "1 , 1").split()[1:2] if fraction else []
+        said = [[_words(int(digit), language) or digit for digit in part] for part in (whole, fraction)]
+        spoken = " ".join(said[0] + point + said[1])
+    elif fraction and int(fraction):
+        spoken = _words(f"{whole}.{fraction}", language) or f"{whole}{decimal}{fraction}"
+    else:
+        spoken = _words(int(whole), language) or whole
+    is_spanish_comma = base_language(language) == "es" and match[0].endswith(f",{fraction}")
+    return spoken.replace(" punto ", " coma ") if is_spanish_comma else spoken
 
 
 def _ordinal(language: str, match: Match) -> str:
@@ -77,8 +74,9 @@ def _rules(language: str) -> list[Rule]:
     decimal, group = (".", ",") if re.match(rf"{DECIMAL_POINT}\b", language) else (",", ".")
     short = table(ABBREVIATIONS[base]) if base in ABBREVIATIONS else {}
     rules: list[Rule] = [
-        (rf"(?<!\w){one_of(short)}(?= )".replace(r"\.B", r"\. ?B"), lambda m: short[m[0].replace(" ", "")])
-    ] * bool(short)
+        (r"(?<!\w)" + r"\. ?".join(written.split(".")).removesuffix(" ?") + "(?= )", spoken)
+        for written, spoken in short.items()
+    ]
     if base in ORDINAL_STOP:
         rules.append((r"(?<![\d.,:])(\d\d?)\.(?= \w)", partial(_stopped_ordinal, language)))
     # A group separator that does not make groups of three is a decimal one, as in the Spanish "3.5".

@@ -33,9 +33,9 @@ def clean(text: str) -> str:
 
 def punctuate(text: str) -> str:
     """Dashes and brackets become commas, quotes and emphasis go, and a run of marks keeps its strongest."""
-    text = re.sub(r"\.\.\.(?=[\"']? ?[a-z])", ", ", text)
+    text = re.sub(r"\.\.\.(?=[\"' —]{0,4}[a-z])", ", ", text)
     text = re.sub(r"[—()\[\]{}|•·]|--+|(?<!\S)-(?!\w)", ", ", text)
-    text = " ".join(re.sub(r"[\"*_]|(?<!\w)'(?!\w)|(?<!\w)-|-(?!\w)(?<!\w-)", " ", text).split())
+    text = " ".join(re.sub(r"[\"*_]|(?<!\w)['-]", " ", text).split())
     text = re.sub(r" ?[,:;.!?][ ,:;.!?]*", _strongest, text)
     return text.lstrip(MARKS + " ").rstrip(",:; ")
 

@@ -37,7 +37,10 @@ def _telephone(match: Match) -> str:
 
 
 TELEPHONES: list[Rule] = [
-    (rf"(?<![\w+])(?:\+?\d{{1,3}}[-. ]?)?(?:\(\d{{3}}\)[- ]?|\d{{3}}[-.])\d{{3}}[-. ]\d{{4}}{WHOLE}", _telephone),
+    (
+        rf"(?<![\w+])(?:\+?\d{{1,3}}[-. ]?)?(?:\(\d{{3}}\)[- ]?|\d{{3}}[-.])\d{{3}}[-. ]\d{{4}}(?:-\d{{1,5}})?{WHOLE}",
+        _telephone,
+    ),
     (rf"(?<![\w+])\+(?=(?:[-. ()]{{0,2}}\d){{8}})\d{{1,15}}(?:[-. ()]{{1,2}}\d{{1,8}}){{0,6}}{WHOLE}", _telephone),
     (rf"{ALONE}(?:0\d{{2,4}} \d{{3,4}} ?\d{{3,4}}|\d{{3}} \d{{3}} \d{{4}}){WHOLE}", _telephone),
     (r"\b1-8\d\d-(?=[A-Z\d])", lambda m: _telephone(m) + ","),
@@ -46,8 +49,9 @@ TELEPHONES: list[Rule] = [
     (rf"{ALONE}(?<!-)(?=[\d-]{{9}})\d++(?:-\d++){{2,}}|{ALONE}\d{{4}}(?: \d{{4}}){{3}}{WHOLE}", _telephone),
 ]
 HOUSES: list[Rule] = [
+    (r"(?<=\d(?:st|nd|rd|th) )(?:st|ave|rd|blvd)\b", lambda m: m[0].title()),
     (
-        rf"{ALONE}(\d{{1,5}}) (?:({one_of(COMPASS)})\.? )?((?:{NAME} ){{1,3}})({STREET})\b(?!(?<=St|Dr)\.? [A-Z][a-z]+')"
+        rf"{ALONE}(\d{{1,5}}) (?:({one_of(COMPASS)})\.? )?((?:{NAME} ){{1,3}})({STREET})\b"
         rf"(?:\.?(,) ((?:{NAME},? ){{1,3}})({STATE})\b(?! \d)|(?<!Way)(?<![a-z]{{4}}){OWN_STOP})?",
         _house,
     ),

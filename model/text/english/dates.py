@@ -31,7 +31,7 @@ def _month_first(match: Match) -> str:
 
 def _day_first(match: Match) -> str:
     day, suffix, month, gap, year = match.groups()
-    has_article = preceding(match).lower().endswith("the ")
+    has_article = re.search(r"(?i)\b(?:the|that|this|last|next|following|previous|every) $", preceding(match))
     if month.rstrip(".") in VERBS and not (suffix or year):
         return match[0]
     spoken = _date(month, day, year, True, gap, "" if has_article else "the ")
@@ -73,12 +73,17 @@ DATES: list[Rule] = [
     ),
     (rf"{ALONE}(?<!\d-)(\d\d?)([-/.])(\d\d?)\2([12]\d\d\d|\d\d){WHOLE}(?!-\d)", _in_figures),
     (rf"{ALONE}(3[01]|[12]\d|0?[1-9])[-/]{MONTH}[-/](\d\d\d\d|\d\d)\b", lambda m: _date(m[2], m[1], m[3], True)),
+    (rf"{MONTH}[-/]{DAY}[-/]([12]\d\d\d)\b", lambda m: _date(m[1], m[2], m[4], False)),
+    (r"\b((?:1[5-9]|20)\d0) s\b", r"\1s"),
     (rf"{MONTH} ?{DAY}(?:-{DAY})?{WHOLE}{YEAR}", _month_first),
     (rf"{ALONE}{DAY} {MONTH}{YEAR}", _day_first),
     (rf"{MONTH}(,? )([12]\d\d\d){WHOLE}", lambda m: MONTHS[m[1][:3].lower()] + m[2] + pairs(m[3])),
     (r"\b([1-4])Q(\d\d\d\d|\d\d)\b", lambda m: f"the {words(m[1], 'ordinal')} quarter of {pairs(m[2])}"),
     (rf"{ALONE}\d{{3,4}}(?= ?{ERA})|(?:(?<=\bA\.D\. )|(?<=\bAD ))\d{{3,4}}{WHOLE}", lambda m: pairs(m[0])),
-    (rf"(?:(?<=\b[Ii]n )|(?<=\byear ))\d\d\d{WHOLE}(?=[,.;]| [A-Z][a-z]| (?:the|s?he|they|it)\b)", lambda m: pairs(m[0])),
+    (
+        rf"(?:(?<=\b[Ii]n )|(?<=\byear ))\d\d\d{WHOLE}(?=[,.;]| [A-Z][a-z]| (?:the|s?he|they|it)\b)",
+        lambda m: pairs(m[0]),
+    ),
 ]
 TIMES: list[Rule] = [
     (r"(?i)(\d ?[ap]\.?m\.?) ?- ?(?=\d)", r"\1 to "),

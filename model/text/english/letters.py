@@ -14,7 +14,7 @@ WORDS = one_of("""
 WORDS_IF_SHOUTED = one_of("AH AM AN AS AT IT US WHO")
 ARTICLE_NEVER_BEFORE = one_of("and or is was to in of through")
 LETTER_A = (
-    rf"(?<![\w'-])(?:a(?= [a-z]\b(?![-'])| {ARTICLE_NEVER_BEFORE} )|(?<=\b[a-z] )a|A(?= [A-HJ-Z]\b(?![-']))"
+    rf"(?<![\w'-])(?:a(?= [a-z]\b(?![-'])| {ARTICLE_NEVER_BEFORE} )|(?<=\b[a-z] )a|A(?= [A-Z]\b(?![-']))"
     rf"|(?<=\w )A(?= (?![A-Z][a-z]))|A(?= {ARTICLE_NEVER_BEFORE} ))(?= )"
 )
 
@@ -22,7 +22,9 @@ LETTER_A = (
 def _capitals(match: Match) -> str:
     """A run of words in capitals is shouted if it has an everyday word, and else is acronyms."""
     if re.search(rf"\b{WORDS}\b", match[0]):
-        return re.sub(rf"\b(?:{WORDS}|{WORDS_IF_SHOUTED}|A(?= \w\w))\b", lambda word: word[0].lower(), match[0])
+        return re.sub(
+            rf"\b(?!(?<=THE )US)(?:{WORDS}|{WORDS_IF_SHOUTED}|A(?= \w\w))\b", lambda word: word[0].lower(), match[0]
+        )
     return re.sub(r"(?<![\w'])([A-Z])([A-Z])\b", r"\1 \2", match[0])
 
 

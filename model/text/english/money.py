@@ -14,16 +14,19 @@ CURRENCIES = {
     "₩": ("won", "won"),
 }
 CODES = table("USD $, GBP £, EUR €, INR ₹, JPY ¥, KRW ₩")
+COUNTRIES = table("US US, A Australian, AU Australian, C Canadian, CA Canadian, HK Hong Kong, NZ New Zealand")
 SCALES = table("k thousand, m million, mn million, b billion, bn billion, t trillion, tn trillion")
 SIGN = f"[{''.join(CURRENCIES)}]"
 SCALE = rf"(?i: ?(?:thousand|[mb]illion|trillion|[mb]n)|{one_of(SCALES)})\b"
 
 
 def _money(match: Match) -> str:
-    unit, units, *parts = CURRENCIES[match[1]]
-    whole, _, fraction = match[2].partition(".")
-    if scale := (match[3] or "").strip().lower():
-        return f"{number(match[2])} {SCALES.get(scale, scale)} {units}"
+    country, sign, amount, scale = match.groups("")
+    unit, units, *parts = CURRENCIES[sign]
+    unit, units = (f"{COUNTRIES.get(country, '')} {name}".strip() for name in (unit, units))
+    whole, _, fraction = amount.partition(".")
+    if scale := scale.strip().lower():
+        return f"{number(amount)} {SCALES.get(scale, scale)} {units}"
     if len(fraction := fraction.rstrip("0")) > 2 or (fraction and not parts):
         return f"{number(f'{whole}.{fraction}')} {units}"
     large = f"{number(whole or '0')} {unit if whole == '1' else units}"
@@ -38,6 +41,6 @@ RULES: list[Rule] = [
     (rf"({NUMBER}(?:,\d\d)?) ?({SIGN})(?! ?\.?\d)", r"\2\1"),
     (rf"({SIGN}\d++),(\d\d)\b(?!,\d)", r"\1.\2"),
     (rf"({SIGN})({NUMBER})-{SIGN}?({NUMBER})", lambda m: f"{number(m[2])} to {m[1]}{m[3]}"),
-    (rf"({SIGN}) ?({NUMBER})({SCALE})?(?: (?:dollar|pound|euro)s\b)?", _money),
+    (rf"(\b{one_of(COUNTRIES)})?({SIGN}) ?({NUMBER})({SCALE})?(?: (?:dollar|pound|euro)s\b)?", _money),
     (r"(?<![\d.,])1 ?¢", "one cent"),
 ]

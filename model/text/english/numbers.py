@@ -30,9 +30,9 @@ def _fraction(match: Match) -> str:
 
 
 def _range(match: Match) -> str:
-    """Whole numbers that do not rise are no range."""
+    """Whole numbers that do not rise are no range, unless a unit is attached."""
     low, high = match[1], match[2]
-    if low.isdecimal() and high.isdecimal():
+    if low.isdecimal() and high.isdecimal() and not re.match("[a-z]{2}|[%°]", following(match)):
         short_year = (len(low), len(high)) == (4, 2) and low[2:] < high
         if not short_year and (len(low), low) >= (len(high), high):
             return match[0]
@@ -64,15 +64,25 @@ ARITHMETIC: list[Rule] = [
 ]
 RANGES: list[Rule] = [(rf"(?<![\w.,:/-])({AMOUNT})-({AMOUNT})(?![\d/-])", _range), (r"(?<=%)-(?=\d)", " to ")]
 FRACTIONS: list[Rule] = [
-    (rf"{ALONE}(?:(\d{{1,3}})[ -](?=\d\d?/))?([1-9]\d{{0,2}})/([1-9]\d{{0,3}})(?i:st|nd|rds?|ths?)?(?![\d/]|[.,]\d)", _fraction)
+    (
+        rf"{ALONE}(?:(\d{{1,3}})[ -](?=\d\d?/))?([1-9]\d{{0,2}})/([1-9]\d{{0,3}})(?i:st|nd|rds?|ths?)?(?![\d/]|[.,]\d)",
+        _fraction,
+    )
 ]
 RULES: list[Rule] = [
-    (r"(?i)(?<![\d,])(\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?:st|nd|rd|th)\b", lambda m: words(m[1].replace(",", ""), "ordinal")),
-    (rf"(?:{ALONE}'|{ALONE})([1-9]\d{{0,3}})'?s\b", lambda m: plural(pairs(m[1]).removeprefix("one hundred") or "hundred")),
+    (
+        r"(?i)(?<![\d,])(\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?:st|nd|rd|th)\b",
+        lambda m: words(m[1].replace(",", ""), "ordinal"),
+    ),
+    (rf"{ALONE}1(?:00|,?000)s\b", lambda m: "hundreds" if m[0] == "100s" else "thousands"),
+    (rf"{ALONE}'?([1-9]\d{{0,3}})'?s\b", lambda m: plural(pairs(m[1]))),
     (rf"(?i)(?<![\w.])\.(\d\d\d?)(?=[ -]{FIREARMS})", lambda m: pairs(m[1])),
     (rf"(?i)\b({CODES}(?: number)?(?: is|:)?) (\d{{3,}}+){WHOLE}", lambda m: f"{m[1]} {digits(m[2])}"),
     (rf"(?i)\b({LABELS}) (\d{{3,4}}){WHOLE}", lambda m: f"{m[1]} {pairs(m[2])}"),
+    (r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)", lambda m: " dot ".join(map(digits, m[0].split(".")))),
+    (r"\b(\d\d\d) ?\(([a-z])\)", lambda m: f"{pairs(m[1])} {m[2]}"),
     (r"(?<![\d.])\d++(?:\.\d++){2,}", lambda m: " dot ".join(map(code, m[0].split(".")))),
+    (rf"{ALONE}\d{{3,4}}(?=[A-Z]\b)(?![KMB]\b(?! [A-Z]))", lambda m: pairs(m[0])),
     (r"(?<=[A-Za-z])\d++(?![.,]\d)", lambda m: code(m[0])),
     (rf"{ALONE}(?:1[1-9]|20)\d\d{WHOLE}(?! ?%)", _year_or_count),
     (r"(?<=\d):(?=\d)", " to "),

@@ -52,6 +52,9 @@ def _is_subject(match: Match) -> bool:
 RULES: list[Rule] = [
     # Old books put a stop after a ruler's number.
     (rf"(?<![\w.'-])({NUMERAL})(?![\w&-]|'(?!s)|\.\w)(\.(?=,| [a-z]))?", _numeral),
-    (r"\b(?:i{2,3}|iv|vi{2,3}|ix|xi{2,3}|xi?v|xvi{1,3}|xix)\b|(?<=\()(?:i|v|vi|x|xi)(?=\))", lambda m: words(_value(m[0]))),
+    (
+        r"\b(?:i{2,3}|iv|vi{2,3}|ix|xi{2,3}|xi?v|xvi{1,3}|xix)\b|(?<=\()(?:i|v|vi|x|xi)(?=\))",
+        lambda m: words(_value(m[0])),
+    ),
     (r"\bWW ?(II?|[12])\b", lambda m: f"World War {'one' if m[1] in 'I1' else 'two'}"),
 ]

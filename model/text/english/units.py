@@ -59,7 +59,10 @@ RULES: list[Rule] = [
     (r"(?<![\w'.])(\d\d?)['′] ?(1[01]|\d)(?:\"|″|''|′′|(?![\d']))", _height),
     (rf"({NUMBER}) ?(?:′′|in\.(?= [a-z]))", lambda m: f"{m[1]} inch{'es' * (m[1] != '1')}"),
     (r"(?<=\d)′", " feet"),
-    (rf"(\b[Aa]n? )?(?<![A-Za-z/])((?:\d{{1,3}} )?\d\d?/\d\d?|{NUMBER})([ -]?)(?:(sq|cu)\.? ?)?{UNIT}{OWN_STOP}", _measure),
+    (
+        rf"(\b[Aa]n? )?(?<![A-Za-z/])((?:\d{{1,3}} )?\d\d?/\d\d?|{NUMBER})([ -]?)(?:(sq|cu)\.? ?)?{UNIT}{OWN_STOP}",
+        _measure,
+    ),
 ]
 # After the amount has become words: "five dollars/month".
 RATES: list[Rule] = [

@@ -5,9 +5,9 @@ import re
 from edentts.model.text.english.words import code
 from edentts.model.text.rules import Match, Rule, table
 
-SIGNS = table(r"""
+SAID = table(r"""
     . dot, / slash, \ backslash, : colon, - dash, _ underscore, @ at, ? question mark, = equals, & and, # hash,
-    % percent, + plus, ~ tilde
+    % percent, + plus, ~ tilde, jpg jpeg
 """)
 SPELLED = {"http", "https", "ftp", "www", "edu"}
 START = r"(?<![\w.@+%/\\-])"
@@ -18,8 +18,10 @@ def _part(match: Match) -> str:
     part = match[0]
     if part.isdecimal():
         return f" {code(part)} "
-    is_country = len(part) == 2 and re.fullmatch(r"\...\b", match.string[match.start() - 1 : match.end() + 1].rstrip("./"))
-    return f" {part.upper() if part in SPELLED or is_country else SIGNS.get(part, part)} "
+    is_country = len(part) == 2 and re.fullmatch(
+        r"\...\b", match.string[match.start() - 1 : match.end() + 1].rstrip("./")
+    )
+    return f" {part.upper() if part in SPELLED or is_country else SAID.get(part, part)} "
 
 
 def _address(match: Match) -> str:

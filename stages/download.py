@@ -21,7 +21,7 @@ def download(params: Params, run: Run) -> None:
     for source in settings.sources:
         folder = corpus_folder(source, settings.starter_seed)
         corpus = read_corpus(folder)
-        problems += corpus.problems
+        problems += [str(problem) for problem in corpus.problems]
         rows += [
             {
                 "source": source,
@@ -44,7 +44,10 @@ def download(params: Params, run: Run) -> None:
     write_json(paths.HELD_OUT, pinned)
     # In hash order, so that the order of lines in a listing changes nothing downstream.
     table = table.sort_values(["sentence", "recording"])
-    clips = [Clip(row.name, row.recording, row.speaker, row.text, splits[row.sentence]) for row in table.itertuples()]
+    clips = [
+        Clip(row.source, row.name, row.recording, row.speaker, row.text, splits[row.sentence])
+        for row in table.itertuples()
+    ]
     manifest = write_manifest(paths.MANIFEST, clips)
     # Views without the text, so that a corrected transcript leaves the features and the vocoder alone.
     write_table(

@@ -18,6 +18,7 @@ Split = Literal["train", "validation", "test"]
 class Clip:
     """A row of the manifest."""
 
+    source: str
     name: str  # its file, from the corpus's folder
     recording: str  # the hash of that file
     speaker: str

@@ -15,7 +15,7 @@ def read(folder, listing, name="metadata.csv", audio="wavs"):
         file.touch()
     (folder / name).write_bytes(listing if isinstance(listing, bytes) else listing.encode())
     corpus = read_corpus(folder)
-    return [(file.name, row.speaker, row.text) for file, row in corpus.clips.items()], corpus.problems
+    return [(file.name, row.speaker, row.text) for file, row in corpus.clips.items()], list(map(str, corpus.problems))
 
 
 @pytest.mark.parametrize(

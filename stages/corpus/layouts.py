@@ -8,6 +8,7 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from edentts.model.errors import InputError, require
+from edentts.stages.corpus.problem import Problem
 
 PIPE_LISTING, ARCTIC_LISTING = "metadata.csv", "txt.done.data"
 AUDIO_FOLDERS = ("wavs", "wav", "")
@@ -18,7 +19,8 @@ ARCTIC_LINE = re.compile(r'\(\s*(\S+)\s+"(.*)"\s*\)')
 
 
 class Row(NamedTuple):
-    line: int
+    listing: Path
+    line: int | None
     clip_id: str
     speaker: str
     written: str  # decides the split
@@ -29,11 +31,13 @@ class Row(NamedTuple):
 class Corpus:
     root: Path
     listing: Path
+    layout: str
     clips: dict[Path, Row] = field(default_factory=dict)
-    problems: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)  # lines that are set aside
+    notes: list[Problem] = field(default_factory=list)  # these lose no listed clip
 
-    def complain(self, line: int, cause: str) -> None:
-        self.problems.append(f"{self.listing}:{line}: {cause}")
+    def complain(self, line: int | None, cause: str) -> None:
+        self.problems.append(Problem(str(self.listing), line, cause))
 
 
 def _find_listing(folder: Path) -> Path:
@@ -68,7 +72,7 @@ def _arctic_rows(corpus: Corpus) -> Iterator[Row]:
     for number, line in _lines(corpus):
         if match := ARCTIC_LINE.fullmatch(line):
             text = match[2].replace('\\"', '"')
-            yield Row(number, match[1], speaker, text, text)
+            yield Row(corpus.listing, number, match[1], speaker, text, text)
         else:
             corpus.complain(number, 'write the line as ( id "text" )')
 
@@ -89,13 +93,13 @@ def _pipe_rows(corpus: Corpus) -> Iterator[Row]:
     folder_name = corpus.root.resolve().name
     for number, cells in lines.items():
         if len(cells) == 3 and names_speakers:
-            yield Row(number, cells[0], cells[1] or folder_name, cells[2], cells[2])
+            yield Row(corpus.listing, number, cells[0], cells[1] or folder_name, cells[2], cells[2])
         elif len(cells) == 2 and triples and names_speakers:
             corpus.complain(number, "write the line as id|speaker|text, like the others")
         elif len(cells) == 3 and not _is_spoken_form(cells[1], cells[2]):
             corpus.complain(number, "the third column is not the second spelled out; write the line as id|text")
         elif len(cells) in (2, 3):
-            yield Row(number, cells[0], folder_name, cells[1] or cells[-1], cells[-1])
+            yield Row(corpus.listing, number, cells[0], folder_name, cells[1] or cells[-1], cells[-1])
         else:
             corpus.complain(number, "write the line as id|text, with a | between the two")
 
@@ -113,7 +117,9 @@ def _audio_files(folder: Path) -> dict[str, list[Path]]:
 def read_corpus(folder: Path) -> Corpus:
     listing = _find_listing(folder)
     is_arctic = listing.name == ARCTIC_LISTING
-    corpus = Corpus(listing.parents[1] if is_arctic else listing.parent, listing)
+    corpus = Corpus(
+        listing.parents[1] if is_arctic else listing.parent, listing, "CMU ARCTIC" if is_arctic else "pipe file"
+    )
     files_in = cache(lambda *parts: _audio_files(corpus.root.joinpath(*parts)))
     for row in (_arctic_rows if is_arctic else _pipe_rows)(corpus):
         path = PureWindowsPath(row.clip_id)

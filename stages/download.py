@@ -1,12 +1,13 @@
 """Fetches the corpora and writes the manifest."""
 
 import json
+import sys
 
 import pandas as pd
 
 from edentts.stages import paths
-from edentts.stages.corpus.layouts import read_corpus
-from edentts.stages.corpus.sources import STARTER, corpus_folder
+from edentts.stages.corpus.sources import STARTER, corpus_folder, names_from, read_source
+from edentts.stages.corpus.speakers import INCOMING, Speakers
 from edentts.stages.corpus.splits import assign_splits, sentence_hash
 from edentts.stages.digests import file_digests
 from edentts.stages.params import Params
@@ -14,30 +15,32 @@ from edentts.stages.runner import run_stage, set_aside
 from edentts.stages.tables import Clip, write_json, write_manifest, write_table
 from edentts.stages.tracking import Run
 
+NOTES_SHOWN = 5
+
 
 def download(params: Params, run: Run) -> None:
     settings = params.corpus
-    rows, problems = [], []
+    rows, problems, notes, speakers = [], [], [], Speakers()
     for source in settings.sources:
         folder = corpus_folder(source, settings.starter_seed)
-        corpus = read_corpus(folder)
+        corpus = read_source(source, settings.starter_seed)
+        print(f"{source}: {len(corpus.rows)} clips ({corpus.layout})", file=sys.stderr)
         problems += [str(problem) for problem in corpus.problems]
-        rows += [
-            {
-                "source": source,
-                "name": file.relative_to(folder).as_posix(),
-                "recording": recording,
-                "speaker": row.speaker,
-                "text": row.text,
-                "sentence": sentence_hash(row.written),
-            }
-            for (file, row), recording in zip(corpus.clips.items(), file_digests(corpus.clips), strict=True)
-        ]
+        notes += corpus.notes
+        # New recordings of a speaker join the old ones.
+        joins = folder.name == INCOMING
+        names, recordings = names_from(folder, corpus.rows), file_digests(corpus.rows)
+        for row, name, recording in zip(corpus.rows.values(), names, recordings, strict=True):
+            speaker = row.speaker if joins else speakers.name(source, row.speaker)
+            rows.append((source, name, recording, speaker, row.text, sentence_hash(row.written)))
+    for note in notes[:NOTES_SHOWN]:
+        print(f"note: {note}", file=sys.stderr)
+    if len(notes) > NOTES_SHOWN:
+        print(f"and {len(notes) - NOTES_SHOWN} more: see notes.txt in `edentts ui`", file=sys.stderr)
+    if notes:
+        run.log_text("\n".join(map(str, notes)).encode(errors="replace").decode(), "notes.txt")
     set_aside(problems, len(rows), run)
-    table = pd.DataFrame(rows)
-    # Two corpora that happen to share a folder name are still two speakers.
-    rank = table.groupby("speaker").source.transform(lambda sources: pd.factorize(sources)[0] + 1).astype(int)
-    table["speaker"] = table.speaker.where(rank == 1, table.speaker + "-" + rank.astype(str))
+    table = pd.DataFrame(rows, columns=["source", "name", "recording", "speaker", "text", "sentence"])
 
     pinned = json.loads(paths.HELD_OUT.read_bytes()) if paths.HELD_OUT.exists() else {}
     splits, pinned = assign_splits(set(table.sentence), settings.test_share, settings.validation_share, pinned)

@@ -4,19 +4,25 @@ import shutil
 import tarfile
 import threading
 import zipfile
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
 import soundfile
-from builders import SENTENCES, contents, make_corpus
+from builders import DEFAULTS, ROOT, SENTENCES, contents, make_corpus
 
 from edentts.model.errors import InputError
+from edentts.stages import paths
 from edentts.stages.corpus import starter
 from edentts.stages.corpus.archives import extract
 from edentts.stages.corpus.layouts import read_corpus
 from edentts.stages.corpus.sources import corpus_folder, source_digest
 from edentts.stages.corpus.urls import public_form, remember_private
+from edentts.stages.digests import sha256_of
+from edentts.stages.download import download
+from edentts.stages.tables import read_table, write_json
+from edentts.stages.tracking import open_build
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -118,6 +124,36 @@ def test_a_bomb_and_a_cut_archive_are_refused(workplace):
     archive.write_bytes(archive.read_bytes()[:-5000])
     with pytest.raises(InputError, match="not a whole"):
         corpus_folder(str(archive), 0)
+
+
+def test_an_archive_keeps_accents_and_is_refused_past_its_depth(workplace):
+    for archive, name in (("mac.zip", "XX.wav"), ("deep.zip", "d/" * 17 + "a.wav")):
+        with zipfile.ZipFile(archive, "w") as zipped:
+            zipped.writestr(name, "")
+    unflagged = workplace / "mac.zip"
+    unflagged.write_bytes(unflagged.read_bytes().replace(b"XX.wav", "é.wav".encode()))
+    assert [file.name for file in corpus_folder("mac.zip", 0).iterdir()] == ["é.wav"]
+    with pytest.raises(InputError, match="over 16 deep"):
+        corpus_folder("deep.zip", 0)
+
+
+def test_the_manifest_opens_each_clip_and_keeps_speakers_apart(workplace, capsys):
+    for hertz, folder in enumerate(("one/ann", "two/ann", "incoming/ann"), 1):
+        make_corpus(workplace / folder, clips=8, hertz=100 * hertz)
+    for number in range(30):
+        (workplace / f"one/ann/wavs/unlisted{number}.wav").touch()
+    sources = ["one/ann", "two/ann/metadata.csv", "incoming"]
+    params = replace(DEFAULTS, corpus=replace(DEFAULTS.corpus, sources=sources))
+    write_json(paths.FINGERPRINTS, {"corpus": "", "code": {"download": ""}})
+    shutil.copy(ROOT / paths.GRAPH, workplace)
+    shutil.copy(ROOT / paths.PARAMS, workplace)
+    with open_build(params) as build, build.stage("download") as run:
+        download(params, run)
+    manifest = read_table(paths.MANIFEST)
+    assert manifest.groupby("source").speaker.first()[sources].tolist() == ["ann", "ann-2", "ann"]
+    opened = [sha256_of(corpus_folder(clip.source, 0) / clip.name) for clip in manifest.itertuples()]
+    assert opened == manifest.recording.tolist() and len(opened) == 24
+    assert "unlisted0.wav: this audio file has no transcript" in capsys.readouterr().err
 
 
 def test_the_starter_corpus_is_seeded_and_labelled(workplace):

@@ -1,143 +1,132 @@
-"""Reads the LJ Speech and CMU ARCTIC layouts."""
+"""Finds out how a corpus is laid out, and reads it."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path, PureWindowsPath
-from typing import NamedTuple
+import os
+from pathlib import Path
 
-from edentts.model.errors import InputError, require
-from edentts.stages.corpus.problem import Problem
+from edentts.model.errors import InputError
+from edentts.stages.corpus.columns import Entry, Listing
+from edentts.stages.corpus.contents import Corpus, Row
+from edentts.stages.corpus.finder import AudioFinder
+from edentts.stages.corpus.listings import ARCTIC_LISTING, read_listing
+from edentts.stages.corpus.notes import crowd, lone_audio, lone_texts
+from edentts.stages.corpus.problem import ListingError, Problem
+from edentts.stages.corpus.sidecars import find_pairs, read_pairs
+from edentts.stages.corpus.spans import span_fault
+from edentts.stages.corpus.speakers import LIBRITTS_ID, LISTING_FOLDER, Speakers, speaker_of
+from edentts.stages.corpus.tree import Tree, name_of, parent_of, suffix_of
 
-PIPE_LISTING, ARCTIC_LISTING = "metadata.csv", "txt.done.data"
-AUDIO_FOLDERS = ("wavs", "wav", "")
-AUDIO_SUFFIXES = (".wav", ".flac", ".opus", ".ogg", ".mp3", ".aiff", ".aif")
-HEADINGS = ("id", "file", "filename", "file_name", "path", "audio")
-MAX_LINE = 5000
-ARCTIC_LINE = re.compile(r'\(\s*(\S+)\s+"(.*)"\s*\)')
+__all__ = ["PIPE_LISTING", "Corpus", "Problem", "Row", "corpus_files", "read_corpus"]
 
-
-class Row(NamedTuple):
-    listing: Path
-    line: int | None
-    clip_id: str
-    speaker: str
-    written: str  # decides the split
-    text: str
+PIPE_LISTING = "metadata.csv"
+# These are listings whatever they hold, and their folder's other files are not.
+LISTINGS = (PIPE_LISTING, "metadata.tsv", "metadata.jsonl", "validated.tsv", ARCTIC_LISTING)
+NOT_LISTINGS = ("invalidated.tsv", "other.tsv", "reported.tsv", ".book.tsv", ".lab")  # Common Voice's and LibriTTS's
 
 
-@dataclass
-class Corpus:
-    root: Path
-    listing: Path
-    layout: str
-    clips: dict[Path, Row] = field(default_factory=dict)
-    problems: list[Problem] = field(default_factory=list)  # lines that are set aside
-    notes: list[Problem] = field(default_factory=list)  # these lose no listed clip
+class _Reader:
+    def __init__(self, root: str, opens_audio: bool = True) -> None:
+        self.tree, self.corpus, self.speakers = Tree(root), Corpus(), Speakers()
+        self.opens_audio = opens_audio
 
-    def complain(self, line: int | None, cause: str) -> None:
-        self.problems.append(Problem(str(self.listing), line, cause))
+    def take(self, file: str, listing: Listing, finder: AudioFinder) -> None:
+        if not listing.entries:
+            raise ListingError(file, None, "it is empty; give it a line for each clip")
+        corpus, default = self.corpus, speaker_of(finder.home, self.tree.root)
+        is_libritts = file.endswith(".trans.tsv")
+        corpus.layouts.append("LibriTTS" if is_libritts else f"{name_of(file)}: {listing.layout}")
+        for entry in listing.entries:
+            if not isinstance(entry, Entry):
+                corpus.problems.append(Problem(file, *entry))
+            elif len(files := finder.find(entry.clip, entry.speaker)) == 1:
+                if is_libritts and (reader := LIBRITTS_ID.match(entry.clip)):
+                    speaker = self.speakers.name(self.tree.root, reader[1])
+                else:
+                    speaker = self.speakers.name(finder.home, entry.speaker or default)
+                fault = span_fault(files[0], *entry.span) if entry.span and self.opens_audio else ""
+                corpus.add(files[0], Row(file, entry.line, speaker, entry.written, entry.text), fault)
+            else:
+                cause = f"{entry.clip} could be {' or '.join(files[:2])}; write which" if files else ""
+                corpus.problems.append(Problem(file, entry.line, cause or finder.why_not(entry.clip)))
 
+    def take_if_listing(self, file: str, finder: AudioFinder, spare: set[str]) -> Problem | None:
+        """A file of any name is a listing if it gives words to `spare` audio. Says why a likely one was not taken."""
+        try:
+            listing = read_listing(file, finder)
+        except ListingError as error:
+            return error.problem
+        entries = [entry for entry in listing.entries if isinstance(entry, Entry)]
+        sentences = sum(" " in entry.text and any(map(str.isalpha, entry.text)) for entry in entries)
+        if not entries:
+            return None
+        if not listing.names_text and 2 * sentences < len(entries):
+            return Problem(file, None, "its text is not sentences; if it is a listing, head its columns `file`, `text`")
+        if any(not spare.isdisjoint(finder.matches(entry.clip)) for entry in entries):
+            self.take(file, listing, finder)
+        elif suffix_of(file) != "txt" and not any(finder.matches(entry.clip) for entry in entries):
+            return Problem(file, entries[0].line, finder.why_not(entries[0].clip))
+        return None
 
-def _find_listing(folder: Path) -> Path:
-    # Archives usually wrap their corpus in a folder or two.
-    for depth in ("", "*/", "*/*/"):
-        candidates = sorted([*folder.glob(f"{depth}*.[cC][sS][vV]"), *folder.glob(f"{depth}etc/{ARCTIC_LISTING}")])
-        if found := [path for path in candidates if path.name.lower() in (PIPE_LISTING, ARCTIC_LISTING)]:
-            require(
-                len(found) == 1, f"{folder} holds several corpora ({', '.join(map(str, found))}); name each as a source"
+    def read_folder(self) -> None:
+        corpus, tree = self.corpus, self.tree
+        folders, unlisted = tree.walk(tree.root), []
+        for folder in folders:
+            names = [name for name in folder.texts if name.lower() in LISTINGS]
+            for file in map(folder.file, names):
+                finder = AudioFinder(tree, folder.path, trusted=False)
+                self.take(file, read_listing(file, finder), finder)
+            unlisted += [] if names else [folder]
+        # A line that was taken out of a listing stays out, even if a text file lies beside its clip.
+        listed = set(map(parent_of, corpus.named))
+        pairs = {folder.path: find_pairs(tree, folder) for folder in folders if folder.path not in listed}
+        spare = {folder.file(name) for folder in folders if folder.path in pairs for name in folder.audio}
+        spare -= {pair.audio for found in pairs.values() for pair in found}
+        paired = {text for found in pairs.values() for pair in found for text in pair.texts}
+        doubts: list[Problem | None] = []
+        for folder in unlisted if spare or not (corpus.layouts or paired) else []:
+            finder = AudioFinder(tree, folder.path, trusted=False)
+            files = [file for file in map(folder.file, folder.texts) if file not in paired]
+            doubts += [self.take_if_listing(file, finder, spare) for file in files if not file.endswith(NOT_LISTINGS)]
+        listed = set(map(parent_of, corpus.named))
+        for path, found in pairs.items():
+            if found and path not in listed:
+                read_pairs(corpus, found, tree.root, self.speakers)
+        causes = [doubt for doubt in doubts if doubt]
+        if not (corpus.rows or corpus.problems):
+            raise InputError(
+                f"{tree.root} has no transcribed audio; add {PIPE_LISTING} (`id|text` lines, with audio in wavs/), a "
+                "CSV with `file` and `text` columns, or a .txt file beside each clip"
+                + "".join(f"\n{cause}" for cause in causes[:5])
             )
-            return found[0]
-    raise InputError(
-        f"{folder} has neither {PIPE_LISTING} (`id|text` lines, with audio in wavs/) nor etc/{ARCTIC_LISTING}; add one"
-    )
+        corpus.notes += causes if spare - corpus.named else []
+        corpus.notes += [*crowd(corpus, tree.root), *lone_audio(corpus, folders), *lone_texts(corpus, folders, paired)]
 
 
-def _lines(corpus: Corpus) -> Iterator[tuple[int, str]]:
-    try:
-        text = corpus.listing.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{corpus.listing}:{line}: this is not UTF-8; save the file as UTF-8") from error
-    for number, line_text in enumerate(text.split("\n"), 1):
-        if len(line_text) > MAX_LINE:
-            corpus.complain(number, f"over {MAX_LINE} characters; cut the clip into sentences")
-        elif line_text.replace("|", "").strip():
-            yield number, line_text.strip()
-
-
-def _arctic_rows(corpus: Corpus) -> Iterator[Row]:
-    speaker = re.sub(r"^cmu_us_(\w+)_arctic$", r"\1", corpus.root.resolve().name)
-    for number, line in _lines(corpus):
-        if match := ARCTIC_LINE.fullmatch(line):
-            text = match[2].replace('\\"', '"')
-            yield Row(corpus.listing, number, match[1], speaker, text, text)
-        else:
-            corpus.complain(number, 'write the line as ( id "text" )')
-
-
-def _is_spoken_form(written: str, spoken: str) -> bool:
-    """Spelling a text out keeps most of its words."""
-    before, after = (set(re.findall(r"\b[^\W\d]+\b", text.casefold())) for text in (written, spoken))
-    return 2 * len(before & after) >= len(before)
-
-
-def _pipe_rows(corpus: Corpus) -> Iterator[Row]:
-    # Quotes are literal: a CSV reader would swallow the lines after an unclosed one.
-    lines = {number: [cell.strip() for cell in line.rstrip("| ").split("|")] for number, line in _lines(corpus)}
-    lines = {number: cells for number, cells in lines.items() if cells[0].lower() not in HEADINGS}
-    triples = [cells for cells in lines.values() if len(cells) == 3]
-    # A middle column that repeats itself and is not the text again holds speakers, as in Piper's files.
-    names_speakers = 2 * len({cells[1] for cells in triples}) <= sum(cells[1] != cells[2] for cells in triples)
-    folder_name = corpus.root.resolve().name
-    for number, cells in lines.items():
-        if len(cells) == 3 and names_speakers:
-            yield Row(corpus.listing, number, cells[0], cells[1] or folder_name, cells[2], cells[2])
-        elif len(cells) == 2 and triples and names_speakers:
-            corpus.complain(number, "write the line as id|speaker|text, like the others")
-        elif len(cells) == 3 and not _is_spoken_form(cells[1], cells[2]):
-            corpus.complain(number, "the third column is not the second spelled out; write the line as id|text")
-        elif len(cells) in (2, 3):
-            yield Row(corpus.listing, number, cells[0], folder_name, cells[1] or cells[-1], cells[-1])
-        else:
-            corpus.complain(number, "write the line as id|text, with a | between the two")
-
-
-def _audio_files(folder: Path) -> dict[str, list[Path]]:
-    """By name and by stem, each also in folded case."""
-    index: dict[str, list[Path]] = {}
-    for path in sorted(folder.iterdir()) if folder.is_dir() else []:
-        if path.suffix.lower() in AUDIO_SUFFIXES and path.is_file():
-            for key in {path.name, path.stem, path.name.casefold(), path.stem.casefold()}:
-                index.setdefault(key, []).append(path)
-    return index
-
-
-def read_corpus(folder: Path) -> Corpus:
-    listing = _find_listing(folder)
-    is_arctic = listing.name == ARCTIC_LISTING
-    corpus = Corpus(
-        listing.parents[1] if is_arctic else listing.parent, listing, "CMU ARCTIC" if is_arctic else "pipe file"
-    )
-    files_in = cache(lambda *parts: _audio_files(corpus.root.joinpath(*parts)))
-    for row in (_arctic_rows if is_arctic else _pipe_rows)(corpus):
-        path = PureWindowsPath(row.clip_id)
-        within = () if path.anchor or ".." in path.parts else path.parts[:-1]
-        indexes = [files_in(place, *within) for place in AUDIO_FOLDERS]
-        matches = next(
-            (index[key] for index in indexes for key in (path.name, path.name.casefold()) if key in index), []
-        )
-        if not matches:
-            tried = ", ".join(f"{Path(place, *within, path.name)}.*" for place in AUDIO_FOLDERS)
-            corpus.complain(row.line, f"no audio file; tried {tried}")
-        elif len({match.stem for match in matches}) > 1 and path.name not in (match.stem for match in matches):
-            corpus.complain(row.line, f"{row.clip_id} could be {matches[0].name} or {matches[1].name}; write which")
-        elif (
-            file := min(matches, key=lambda m: (m.stem != path.name, AUDIO_SUFFIXES.index(m.suffix.lower())))
-        ) in corpus.clips:
-            corpus.complain(row.line, f"{row.clip_id} is already on line {corpus.clips[file].line}; remove one")
-        else:
-            corpus.clips[file] = row
-    require(bool(corpus.clips or corpus.problems), f"{listing} is empty; give it a line for each clip")
+def _read_file(path: Path, opens_audio: bool) -> Corpus:
+    """The user chose this very listing, so its audio may be anywhere."""
+    root = folder = str(path.parent)
+    if LISTING_FOLDER.fullmatch(name := path.parent.resolve().name):
+        root = os.path.normpath(path.parent / "..") if path.parent.name == name else str(path.parent.resolve().parent)
+        folder = f"{root}{os.sep}{name}"
+    reader = _Reader(root, opens_audio)
+    finder = AudioFinder(reader.tree, folder, trusted=True)
+    reader.take(str(path), read_listing(str(path), finder), finder)
+    corpus = reader.corpus
+    folders = [reader.tree.folder(each) for each in sorted(set(map(parent_of, corpus.named)))]
+    corpus.notes += [*crowd(corpus, str(path)), *lone_audio(corpus, folders)]
     return corpus
+
+
+def read_corpus(path: Path) -> Corpus:
+    """From a folder with any number of corpora in it, or from one listing."""
+    if not path.is_dir():
+        return _read_file(path, opens_audio=True)
+    reader = _Reader(str(path))
+    reader.read_folder()
+    return reader.corpus
+
+
+def corpus_files(path: Path) -> list[str]:
+    """Every file that `read_corpus` could depend on, found with less work than reading takes."""
+    if not path.is_dir():
+        return [str(path), *_read_file(path, opens_audio=False).rows]
+    return [folder.file(name) for folder in Tree(str(path)).walk(str(path)) for name in folder.texts + folder.audio]

@@ -1,8 +1,11 @@
-"""From a source (a folder, an archive, a URL or a known name) to a folder."""
+"""From a source (a folder, a listing, an archive, a URL or a known name) to a folder."""
 
+import os
 import re
 import tarfile
 import zipfile
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -10,9 +13,10 @@ from edentts.model.errors import InputError, require
 from edentts.stages import paths
 from edentts.stages.corpus.archives import extract
 from edentts.stages.corpus.fetch import fetch
-from edentts.stages.corpus.layouts import PIPE_LISTING, read_corpus
+from edentts.stages.corpus.layouts import PIPE_LISTING, Corpus, corpus_files, read_corpus
+from edentts.stages.corpus.tree import TEXT_SUFFIXES, name_of, parent_of, suffix_of
 from edentts.stages.corpus.urls import is_url, private_form, public_form
-from edentts.stages.digests import file_digests, sha256_of, value_digest
+from edentts.stages.digests import file_digests, group_digest, sha256_of, value_digest
 
 STARTER = "starter"
 STARTER_SENTENCES = Path(__file__).with_name("starter_sentences.txt")
@@ -25,17 +29,26 @@ KNOWN_URLS = {
 KNOWN_NAMES = (STARTER, *KNOWN_URLS)
 
 
+def _is_read_in_place(path: Path) -> bool:
+    return path.is_dir() or suffix_of(path.name) in TEXT_SUFFIXES
+
+
 def local_path(source: str) -> Path | None:
     if source in KNOWN_NAMES or is_url(source):
         return None
     path = Path(source).expanduser()
     require(
         bool(source) and path.exists(),
-        f"no corpus at {source!r}; name a folder, an archive, an http(s) URL or one of {', '.join(KNOWN_NAMES)}",
+        f"no corpus at {source!r}; name a folder, a listing, an archive, an http(s) URL "
+        f"or one of {', '.join(KNOWN_NAMES)}",
     )
     require(
-        path.is_dir() or tarfile.is_tarfile(path) or zipfile.is_zipfile(path),
-        f"{source} is not a whole zip or tar archive; name one, or the folder that holds the corpus",
+        path.suffix.lower() not in (".xlsx", ".xls", ".ods", ".numbers"),
+        f"{source} is a workbook; save its sheet as CSV in UTF-8, and name that",
+    )
+    require(
+        _is_read_in_place(path) or tarfile.is_tarfile(path) or zipfile.is_zipfile(path),
+        f"{source} is not a whole zip or tar archive; name one, the corpus's folder or its listing",
     )
     return path
 
@@ -51,18 +64,34 @@ def source_digest(source: str, starter_seed: int) -> str:
         return value_digest([sha256_of(STARTER_SENTENCES), starter_seed])
     if not (path := local_path(source)):
         return value_digest(KNOWN_URLS.get(source, source))
-    if path.is_file():
+    if not _is_read_in_place(path):
         return value_digest(file_digests([path]))
-    corpus = read_corpus(path)
-    names = [file.relative_to(path).as_posix() for file in corpus.clips]
-    return value_digest([names, file_digests([corpus.listing, *corpus.clips])])
+    folder, files = corpus_folder(source, starter_seed), corpus_files(path)
+    # The folder's name can be a speaker's.
+    return value_digest([folder.resolve().name, names_from(folder, files), group_digest(source, files)])
+
+
+def names_from(folder: Path, files: Iterable[str]) -> list[str]:
+    """For each file, the name with which `folder / name` opens it."""
+    inside = f"{folder}{os.sep}"
+    way_to = cache(lambda parent: os.path.relpath(Path(parent).resolve(), folder.resolve()))
+    names = (
+        file[len(inside) :] if file.startswith(inside) else f"{way_to(parent_of(file))}/{name_of(file)}"
+        for file in files
+    )
+    return [name.replace(os.sep, "/") for name in names]
+
+
+def read_source(source: str, starter_seed: int) -> Corpus:
+    path = local_path(source)
+    return read_corpus(path if path and _is_read_in_place(path) else corpus_folder(source, starter_seed))
 
 
 def corpus_folder(source: str, starter_seed: int) -> Path:
-    """Fetches, unpacks or renders the source unless that is done. A folder is read where it is."""
+    """Fetches, unpacks or renders the source unless that is done. A folder or a listing is read where it is."""
     path = local_path(source)
-    if path and path.is_dir():
-        return path
+    if path and _is_read_in_place(path):
+        return path if path.is_dir() else path.parent
     name = path.name if path else Path(urlsplit(source).path).name
     stem = re.sub(r"(\.tar)?\.\w+$", "", name).strip(".") or "corpus"
     folder = paths.DOWNLOADS / source_digest(source, starter_seed) / stem

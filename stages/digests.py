@@ -15,7 +15,7 @@ from edentts.stages import paths
 # A file system's clock is coarse, so a file this new could change again under the same timestamp.
 SETTLED_NS = 2 * 10**9
 CHUNK_BYTES = 1 << 16
-MEMORY = paths.STATE / "digests.sqlite"
+MEMORY = paths.DIGESTS.with_suffix(".sqlite")
 
 
 def value_digest(value: Any) -> str:

@@ -11,7 +11,7 @@ from edentts.stages.corpus.problem import ListingError, Problem
 from edentts.stages.corpus.tree import UNREADABLE, name_of, suffix_of
 
 MAX_TEXT = 5000
-NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1b\ud800-\udfff]")
 
 
 class Row(NamedTuple):
@@ -63,7 +63,7 @@ class Corpus:
         if len(row.text) > MAX_TEXT:
             return f"its transcript has over {MAX_TEXT} characters; cut the clip into sentences"
         if NOT_TEXT.search(name + row.speaker + row.text + row.written):
-            return "its name or its transcript is not UTF-8 text; type it again"
+            return "its name or its transcript has control codes or is not UTF-8; type it again"
         if suffix_of(name) in UNREADABLE:
             return f"{name} is in a format that cannot be read; convert it to WAV or FLAC"
         if (first := self.rows.get(audio)) and first.file == row.file:

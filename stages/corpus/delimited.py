@@ -8,7 +8,7 @@ from itertools import islice
 
 from edentts.stages.corpus.columns import Entry, Fault, Listing, describe, entry_from, roles_of
 from edentts.stages.corpus.finder import AudioFinder
-from edentts.stages.corpus.positions import Record, read_by_position
+from edentts.stages.corpus.positions import Record, are_sentences, read_by_position
 from edentts.stages.corpus.problem import ListingError
 
 KINDS = {"|": "pipe file", "\t": "TSV", ";": "CSV with semicolons", ",": "CSV"}
@@ -18,7 +18,7 @@ MAX_CELL_LINES = 20
 
 def _quoted(lines: list[str], separator: str, finder: AudioFinder) -> tuple[list[str], int]:
     """The cells of the first record and how many lines it takes. An unclosed quote never swallows another clip."""
-    # Text before a closing quote is all that `strict` needs to see; padding after one is no fault.
+    # Spaces after a closing quote are padding, which `strict` would refuse.
     ended = (re.sub(rf'(?<=") +(?=[{separator}]|$)', "", line) + "\n" for line in lines)
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
     with suppress(csv.Error):
@@ -86,7 +86,8 @@ def _columns(file: str, header: Record, sample: list[Record], finder: AudioFinde
             break
     others = [at for at in others if at != columns.get("audio") and headings[at]]
     if not columns.keys() & {"text", "spoken"} and len(others) == 1:
-        columns["text"] = others[0]
+        at = others[0]
+        columns |= {"text": at} if are_sentences("".join(cells[at : at + 1]) for _, cells in sample) else {}
     for role, heading in (("audio", "file"), ("spoken" if "spoken" in columns else "text", "text")):
         if role not in columns:
             found = ", ".join(map(repr, headings[:12]))

@@ -95,8 +95,11 @@ class AudioFinder:
         return files[:1] if len(set(map(stem_of, files))) == 1 else files
 
     def why_not(self, clip: str) -> str:
-        if not self.trusted and os.path.isfile(os.path.join(self.folder, clip)) and suffix_of(clip) in AUDIO_RANKS:  # noqa: PTH113, PTH118
-            return f"{clip} is outside the corpus's folder; move it in, or name this listing as the source"
+        if not clip:
+            return "it names no audio file; name one, or remove the line"
+        is_there = suffix_of(clip) in AUDIO_RANKS and os.path.isfile(Path(self.folder, clip))  # noqa: PTH113
+        if is_there and not self.trusted:
+            return f"{clip} is hidden or outside the corpus's folder; move it in, or name this listing as the source"
         path = PureWindowsPath(clip)
         name = f"{path.stem if suffix_of(clip) in AUDIO_RANKS else path.name}.*"
         within = () if path.anchor else path.parts[:-1]

@@ -9,6 +9,7 @@ from edentts.stages.corpus.contents import Corpus, Row
 from edentts.stages.corpus.finder import AudioFinder
 from edentts.stages.corpus.listings import ARCTIC_LISTING, read_listing
 from edentts.stages.corpus.notes import crowd, lone_audio, lone_texts
+from edentts.stages.corpus.positions import are_sentences
 from edentts.stages.corpus.problem import ListingError, Problem
 from edentts.stages.corpus.sidecars import find_pairs, read_pairs
 from edentts.stages.corpus.spans import span_fault
@@ -55,10 +56,9 @@ class _Reader:
         except ListingError as error:
             return error.problem
         entries = [entry for entry in listing.entries if isinstance(entry, Entry)]
-        sentences = sum(" " in entry.text and any(map(str.isalpha, entry.text)) for entry in entries)
         if not entries:
             return None
-        if not listing.names_text and 2 * sentences < len(entries):
+        if not listing.names_text and not are_sentences(entry.text for entry in entries):
             return Problem(file, None, "its text is not sentences; if it is a listing, head its columns `file`, `text`")
         if any(not spare.isdisjoint(finder.matches(entry.clip)) for entry in entries):
             self.take(file, listing, finder)

@@ -15,6 +15,7 @@ from edentts.stages.corpus.tree import name_of, suffix_of
 
 ARCTIC_LISTING = "txt.done.data"
 ARCTIC_LINE = re.compile(r'\(\s*(\S+)\s+"(.*)"\s*\)')
+REMARK = re.compile(r"\n(```|# |// )[^|\t,;\n]*(?![^\n])")  # comments, and the fence around pasted text
 MAX_LISTING_BYTES = 256 << 20
 MAX_LINE = 100_000
 
@@ -29,7 +30,8 @@ def read_text(file: str, max_bytes: int, too_big: str) -> str:
             line = error.object.count(b"\n", 0, error.start) + 1
             raise ListingError(file, line, "this is not UTF-8; save the file as UTF-8") from error
     if "\0" in text:
-        raise ListingError(file, None, "this is not UTF-8; save the file as UTF-8")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise ListingError(file, line, "this is not UTF-8 text, as it has a NUL character; save the file as UTF-8")
     return text.replace("\ufeff", "")  # joined files have a mark at each start
 
 
@@ -44,7 +46,7 @@ def _arctic_entries(lines: list[str]) -> Iterator[Entry | Fault]:
 
 def _parsed(text: str) -> Any:
     try:
-        return json.loads(text, parse_int=str, parse_float=str)
+        return json.loads(text, parse_int=str, parse_float=lambda number: number.removesuffix(".0"))
     except (ValueError, RecursionError):
         return None
 
@@ -69,6 +71,7 @@ def _json_listing(objects: Iterable[tuple[int | None, Any]]) -> Listing:
 
 def read_listing(file: str, finder: AudioFinder) -> Listing:
     text = read_text(file, MAX_LISTING_BYTES, f"it is over {MAX_LISTING_BYTES >> 20} MiB; keep fewer lines")
+    text = REMARK.sub("\n", f"\n{text}")[1:]
     start = text[:1000].lstrip()
     if start.startswith("[") and isinstance(array := _parsed(text), list):
         listing = _json_listing((None, fields) for fields in array)

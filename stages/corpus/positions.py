@@ -17,6 +17,11 @@ def _most(votes: Iterable[object]) -> bool:
     return 2 * sum(counted) > len(counted)
 
 
+def are_sentences(texts: Iterable[str]) -> bool:
+    """Not numbers or labels, which other tables about the same clips hold."""
+    return _most(" " in text and WORD.search(text) for text in texts)
+
+
 def _keeps_words(written: str, spoken: str) -> bool:
     """Spelling a text out keeps most of its words."""
     if written == spoken:
@@ -38,7 +43,7 @@ def _are_speakers(names: list[str], texts: list[str]) -> bool:
 
 def _are_labels(names: list[str], texts: list[str]) -> bool:
     """For a crowd, where no name need come back."""
-    return all(re.fullmatch(r"[\w-]+", name, re.ASCII) for name in names) and _most(" " in text for text in texts)
+    return all(re.fullmatch(r"[\w-]+", name, re.ASCII) for name in names) and are_sentences(texts)
 
 
 def _three_columns(triples: list[list[str]]) -> str | None:

@@ -38,7 +38,7 @@ def download(params: Params, run: Run) -> None:
     if len(notes) > NOTES_SHOWN:
         print(f"and {len(notes) - NOTES_SHOWN} more: see notes.txt in `edentts ui`", file=sys.stderr)
     if notes:
-        run.log_text("\n".join(map(str, notes)).encode(errors="replace").decode(), "notes.txt")
+        run.log_text("\n".join(map(str, notes)), "notes.txt")
     set_aside(problems, len(rows), run)
     table = pd.DataFrame(rows, columns=["source", "name", "recording", "speaker", "text", "sentence"])
 

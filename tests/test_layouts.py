@@ -3,6 +3,7 @@ import io
 import json
 import os
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -87,6 +88,18 @@ def test_what_a_csv_writer_wrote_is_read_back(texts, separator, quoting, order):
     )
     found = [(speaker, text) for _, speaker, text in clips(read(table.getvalue()))]
     assert found == [(speaker, " ".join(text.split())) for _, text, speaker in rows[1:]]
+
+
+PIECES = [*'ab|,;\t\n\n"{}[]:/\\ (', "..", "file", "text", "offset", "sep=", '{"path":"\\ud800","text":"x"}', "a|One\n"]
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
+def test_any_listing_gives_clips_or_a_message(listing):
+    with suppress(InputError):
+        corpus = read(listing)
+        assert corpus.clips or said(corpus.problems).encode()
+        assert all(file.is_file() and row.text for file, row in corpus.clips.items())
 
 
 @pytest.mark.parametrize("separator", "|\t,")

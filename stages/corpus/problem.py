@@ -11,7 +11,8 @@ class Problem(NamedTuple):
     cause: str
 
     def __str__(self) -> str:
-        return f"{self.file}: {self.cause}" if self.line is None else f"{self.file}:{self.line}: {self.cause}"
+        place = self.file if self.line is None else f"{self.file}:{self.line}"
+        return f"{place}: {self.cause}".encode(errors="replace").decode()  # a file's name need not be UTF-8
 
 
 class ListingError(InputError):

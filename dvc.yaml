@@ -17,6 +17,7 @@ stages:
       - data/manifest.jsonl
       - data/recordings.jsonl
       - data/splits.jsonl
+      - data/download_findings.json
       - held_out.json: {cache: false, persist: true}
 
   normalize:
@@ -26,7 +27,7 @@ stages:
     params:
       - text
       - data/fingerprints.json: [code.normalize]
-    outs: [data/text.jsonl]
+    outs: [data/text.jsonl, data/normalize_findings.json]
 
   features:
     desc: Extract mel spectrograms and pitch
@@ -36,12 +37,15 @@ stages:
       - mel
       - trim
       - data/fingerprints.json: [code.features]
-    outs: [data/features]
+    # Kept from run to run, so that only new recordings cost any work.
+    outs:
+      - data/features: {persist: true}
+      - data/features_recipe.txt: {persist: true}
 
   energy:
-    desc: Pair tokens with frames, and precompute the energy weights
+    desc: Audit the corpus, and precompute the energy weights
     cmd: python -m edentts.stages.energy
-    deps: [data/text.jsonl, data/features]
+    deps: [data/text.jsonl, data/features, data/download_findings.json, data/normalize_findings.json]
     params:
       - energy
       - presets.${preset}.acoustic.model.frames_per_step

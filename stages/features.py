@@ -1,42 +1,45 @@
-"""Extracts each recording's mel spectrogram and pitch into the feature store."""
+"""Extracts the mel spectrogram and pitch of each recording that the feature store lacks."""
 
-from collections.abc import Iterator
+import shutil
 
-from joblib import Parallel, delayed
-from tqdm import tqdm
-
-from edentts.model.audio.mel import mel_filters
-from edentts.model.audio.recording import features_or_fault
-from edentts.model.audio.store import Features, write_store
+from edentts.model.audio.extraction import update_store
+from edentts.model.audio.store import INDEX
 from edentts.stages import paths
+from edentts.stages.corpus.problem import Problem
 from edentts.stages.corpus.sources import corpus_folder
+from edentts.stages.digests import value_digest
+from edentts.stages.graph import stage_inputs
 from edentts.stages.params import Params
 from edentts.stages.runner import run_stage, set_aside
 from edentts.stages.tables import read_table
 from edentts.stages.tracking import Run
 
-CLIPS_FOR_A_POOL = 300  # for fewer, workers take longer to start than they save
+
+def _forget_other_recipes() -> None:
+    """The recipe lies beside the store, so that new code which makes the same features trains nothing again."""
+    inputs = stage_inputs("features")
+    del inputs[paths.RECORDINGS.as_posix()]
+    recipe = value_digest(inputs).encode()
+    if not paths.FEATURES_RECIPE.exists() or paths.FEATURES_RECIPE.read_bytes() != recipe:
+        paths.FEATURES_RECIPE.unlink(missing_ok=True)
+        if paths.FEATURES.exists():
+            shutil.rmtree(paths.FEATURES)
+        paths.FEATURES_RECIPE.write_bytes(recipe)
 
 
 def extract(params: Params, run: Run) -> None:
     recordings = read_table(paths.RECORDINGS)
     folders = {source: corpus_folder(source, params.corpus.starter_seed) for source in set(recordings.source)}
-    files = [folders[row.source] / row.name for row in recordings.itertuples()]
-    pool = Parallel(n_jobs=-1 if len(files) >= CLIPS_FOR_A_POOL else 1, return_as="generator")
-    results = pool(delayed(features_or_fault)(file, params.mel, params.trim) for file in files)
-    problems = []
-
-    def usable() -> Iterator[tuple[str, Features]]:
-        progress = tqdm(results, desc="mel and pitch", total=len(files), unit=" clips", mininterval=1)
-        for result, file, recording in zip(progress, files, recordings.recording, strict=True):
-            if isinstance(result, str):
-                problems.append(f"{file}: {result}")
-            else:
-                yield recording, result
-
-    write_store(paths.FEATURES, usable(), params.mel, params.trim, mel_filters(params.mel))
+    files = {row.recording: folders[row.source] / row.name for row in recordings.itertuples()}
+    _forget_other_recipes()
+    update = update_store(paths.FEATURES, files, params.mel, params.trim)
+    print(f"Extracted the features of {update.extracted} clips, and kept those of {update.reused}")
+    run.log_metrics(
+        {"clips_extracted": update.extracted, "clips_reused": update.reused, "pitch_seconds": update.pitch_seconds}
+    )
+    run.log_path(paths.FEATURES / INDEX)
+    problems = sorted(Problem(str(files[recording]), None, cause) for recording, cause in update.faults.items())
     set_aside(problems, len(files) - len(problems), run)
-    run.log_path(paths.FEATURES / "index.json")
 
 
 if __name__ == "__main__":

@@ -26,16 +26,6 @@ def _speech(samples: np.ndarray, store: "FeatureStore") -> Audio:
     return Audio(0.9 * samples / max(np.abs(samples).max(), 1e-6), store.config.sample_rate)
 
 
-def log_corpus(run: Run, seconds: np.ndarray, tokens: np.ndarray) -> None:
-    figure = Figure(figsize=(9, 3.5), layout="constrained")
-    lengths, pace = figure.subplots(1, 2)
-    lengths.hist(seconds, bins=30)
-    lengths.set(xlabel="seconds", ylabel="clips")
-    pace.scatter(seconds, tokens, s=6)
-    pace.set(xlabel="seconds", ylabel="tokens")
-    run.log_figure(figure, "corpus.png")
-
-
 def log_acoustic(task: "EdenTask", run: Run, step: int) -> None:
     import librosa
 

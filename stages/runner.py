@@ -1,37 +1,60 @@
 """What every tracked stage does around its own work."""
 
+import gc
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from filelock import FileLock
 
-from edentts.model.errors import require
 from edentts.stages import paths
+from edentts.stages.corpus.problem import Problem
 from edentts.stages.exits import plain_errors
+from edentts.stages.findings import Findings, require_mostly_usable
 from edentts.stages.params import Params, load_params
 from edentts.stages.tracking import Run, open_build
 
 PROBLEMS_SHOWN = 10
+# The stages that drop clips before the corpus report is made, and where it learns of them.
+FINDINGS = {"download": paths.DOWNLOAD_FINDINGS, "normalize": paths.NORMALIZE_FINDINGS}
+
+_found = Findings()  # by the one stage that this process runs
 
 
 def run_stage(name: str, work: Callable[[Params, Run], None]) -> None:
+    # Opening a run imports much of MLflow. Searching all that for garbage, now and at exit, takes a third of a short stage.
+    gc.disable()
     with plain_errors():
         params = load_params()
         # A stage can outlive a killed `dvc repro`, and must finish before the next one starts.
         with FileLock(paths.LOCK), open_build(params) as build, build.stage(name) as run:
+            gc.freeze()
+            gc.enable()
             work(params, run)
+            if name in FINDINGS:
+                _found.save(FINDINGS[name])
 
 
-def set_aside(problems: list[str], kept: int, run: Run) -> None:
-    """Names the clips that the build goes on without, and stops it if they are most of them."""
-    run.log_metrics({"clips_set_aside": len(problems)})
+def _tell(problems: Sequence[object], label: str, artifact: str, run: Run) -> list[Problem]:
     if problems:
-        run.log_text("\n".join(problems), "set_aside.txt")
+        run.log_text("\n".join(map(str, problems)), artifact)
     for problem in problems[:PROBLEMS_SHOWN]:
-        print(f"set aside: {problem}", file=sys.stderr)
+        print(f"{label}: {problem}", file=sys.stderr)
     if len(problems) > PROBLEMS_SHOWN:
-        print(f"and {len(problems) - PROBLEMS_SHOWN} more: see set_aside.txt in `edentts ui`", file=sys.stderr)
-    require(
-        kept >= len(problems),
-        f"{len(problems)} of {kept + len(problems)} clips are unusable; mend the causes named above",
-    )
+        print(f"and {len(problems) - PROBLEMS_SHOWN} more: see {artifact} in `edentts ui`", file=sys.stderr)
+    parts = [each if isinstance(each, Problem) else str(each).partition(": ") for each in problems]
+    return [each if isinstance(each, Problem) else Problem(each[0], None, each[2]) for each in parts]
+
+
+def warn(problems: Sequence[Problem], run: Run) -> None:
+    """Names the faults of clips that the build uses all the same."""
+    _found.warnings += _tell(problems, "warning", "warnings.txt", run)
+
+
+def set_aside(problems: Sequence[object], kept: int, run: Run) -> None:
+    """Names the clips that the build goes on without, and stops it if they are most of them.
+
+    Each is a `Problem`, or anything that prints as "place: cause".
+    """
+    run.log_metrics({"clips_set_aside": len(problems)})
+    _found.set_aside += _tell(problems, "set aside", "set_aside.txt", run)
+    require_mostly_usable(kept, len(problems))

@@ -1,15 +1,20 @@
 import librosa
 import numpy as np
+import parselmouth
 import pytest
 import soundfile
+import soxr
 import torch
 from builders import DEFAULTS, REFERENCE, hum, needs_reference
 
+from edentts.model.audio.autocorrelation import RATE, track
+from edentts.model.audio.config import MelConfig
 from edentts.model.audio.harmonics import HarmonicRipple
 from edentts.model.audio.mel import log_mel, mel_filters
 from edentts.model.audio.pitch import log_pitch
-from edentts.model.audio.recording import extract_features, features_or_fault
-from edentts.model.audio.store import FeatureStore, write_store
+from edentts.model.audio.recording import extract_features, read_recording
+from edentts.model.audio.silence import frame_power
+from edentts.model.errors import InputError
 
 MEL, TRIM = DEFAULTS.mel, DEFAULTS.trim
 
@@ -21,7 +26,7 @@ def test_mel_equals_hifigans():
 
 
 def test_mel_equals_librosas_on_hifigans_padding():
-    noise = np.random.default_rng(0).normal(0, 0.1, 9000).astype(np.float32)
+    noise = np.random.default_rng(0).normal(0, 0.1, 60000).astype(np.float32)
     expected = librosa.feature.melspectrogram(
         y=np.pad(noise, 384, "reflect"),
         sr=22050,
@@ -61,25 +66,63 @@ def test_rate_channels_level_and_silence_do_not_matter(tmp_path):
     np.testing.assert_allclose(np.median(plain.mel, 0)[:50], np.median(other.mel, 0)[:50], atol=0.5)
 
 
+def test_channels_of_opposite_polarity_do_not_cancel(tmp_path):
+    soundfile.write(tmp_path / "clip.wav", np.stack([hum(150, 1), -hum(150, 1)], 1), 22050)
+    assert np.exp(np.median(extract_features(tmp_path / "clip.wav", MEL, TRIM).log_pitch)) == pytest.approx(150, 0.02)
+
+
+@pytest.mark.parametrize("config", [MEL, MelConfig(16000, 256, 64, 40, 4000), MelConfig(48000, 2048, 512, 160, 24000)])
+def test_filters_and_frame_power_equal_librosas(config):
+    filters = librosa.filters.mel(sr=config.sample_rate, n_fft=config.fft_size, n_mels=config.bands, fmax=config.max_hz)
+    np.testing.assert_allclose(mel_filters(config), filters, atol=1e-8)
+    samples = hum(150, 0.5) * np.linspace(0, 1, 11025, dtype=np.float32)
+    rms = librosa.feature.rms(y=samples - samples.mean(), frame_length=config.fft_size, hop_length=config.hop)[0]
+    np.testing.assert_allclose(frame_power(samples, config), rms**2, rtol=1e-3)
+
+
+@pytest.mark.parametrize("hertz", [80, 190, 330])
+def test_pitch_agrees_with_praats(hertz):
+    random = np.random.default_rng(hertz)
+    notes = [hum(hertz * random.uniform(0.85, 1.3), 0.25) * (index % 3 > 0) for index in range(12)]
+    sound = soxr.resample(np.concatenate(notes), 22050, RATE)
+    sound += random.normal(0, 0.04, len(sound))
+    floor, ceiling = 0.7 * hertz, 1.6 * hertz
+    praat = parselmouth.Sound(sound, RATE).to_pitch_ac(time_step=0.01, pitch_floor=floor, pitch_ceiling=ceiling)
+    times, found = track(sound, 0.01, floor, ceiling)
+    expected = np.array([praat.get_value_at_time(time) for time in times])
+    assert np.isnan(expected).mean() < 0.04
+    assert len(times) == pytest.approx(praat.count_voiced_frames(), rel=0.04)
+    assert np.nanpercentile(1200 * np.abs(np.log2(found / expected)), 90) < 15
+
+
+def test_a_long_silence_is_shortened_and_a_pause_is_kept(tmp_path):
+    seconds = {}
+    for gap in (0.7, 40):
+        speech = np.concatenate([hum(150, 1), np.zeros(int(gap * 22050)), hum(170, 1)])
+        soundfile.write(tmp_path / "clip.wav", speech + 0.02, 22050)  # a constant offset is no sound
+        recording = read_recording(tmp_path / "clip.wav", MEL, TRIM)
+        seconds[gap, recording.quality.pauses_cut] = len(recording.samples) / 22050 - 2 * TRIM.margin_seconds
+    assert seconds == pytest.approx({(0.7, 0): 2.7, (40, 1): 3}, abs=0.08)
+
+
+NOISE = np.random.default_rng(0).normal(0, 0.006, 4 * 22050)
+
+
 @pytest.mark.parametrize(
-    ("samples", "fault"),
-    [(np.zeros(0), "empty"), (np.zeros(9000), "silent"), (hum(150, 0.02), "under"), (hum(150, 31), "lasts 31 s")],
-    ids=["empty", "silent", "short", "long"],
+    ("samples", "rate", "fault"),
+    [
+        (np.zeros(0), 22050, "empty"),
+        (np.zeros(9000), 22050, "silent"),
+        (hum(150, 0.02), 22050, "under"),
+        (np.tile(hum(150, 1), 31), 22050, "lasts 31 s"),
+        (np.zeros(301_000), 1000, "minutes long"),
+        (np.concatenate([hum(150, 1), NOISE, hum(150, 1)]), 22050, "4 s of background noise"),
+        (NOISE, 22050, "no voiced speech"),
+        (np.full(9000, np.nan), 22050, "not numbers"),
+    ],
+    ids=["empty", "silent", "short", "long", "minutes", "noisy silence", "noise", "nan"],
 )
-def test_an_unusable_clip_is_told_why(tmp_path, samples, fault):
-    soundfile.write(tmp_path / "clip.wav", samples, 22050)
-    assert fault in features_or_fault(tmp_path / "clip.wav", MEL, TRIM)
-
-
-def test_the_store_returns_what_went_in(tmp_path):
-    clips = {}
-    for name, seconds in (("a", 0.4), ("b", 0.7)):
-        soundfile.write(tmp_path / "clip.wav", hum(120, seconds), 22050)
-        clips[name] = extract_features(tmp_path / "clip.wav", MEL, TRIM)
-    write_store(tmp_path / "store", clips.items(), MEL, TRIM, mel_filters(MEL))
-    store = FeatureStore(tmp_path / "store")
-    assert store.config == MEL
-    for name, features in clips.items():
-        np.testing.assert_array_equal(store.mel(store.rows(name)), features.mel)
-        np.testing.assert_array_equal(store.log_pitch(store.rows(name)), features.log_pitch)
-        np.testing.assert_allclose(store.samples(store.rows(name)), features.samples, atol=2e-5)
+def test_an_unusable_clip_is_told_why(tmp_path, samples, rate, fault):
+    soundfile.write(tmp_path / "clip.wav", samples, rate, "FLOAT")
+    with pytest.raises(InputError, match=fault):
+        extract_features(tmp_path / "clip.wav", MEL, TRIM)

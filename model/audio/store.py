@@ -1,68 +1,86 @@
-"""The feature store: memory-mapped shards, and an index of the clips and settings that made them."""
+"""The feature store: memory-mapped shards, and an index of the settings that made them."""
 
 import json
+import mmap
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from edentts.model.audio.config import MelConfig, TrimConfig
+from edentts.model.audio.shards import FULL_SCALE, Features, commit_shard, draft_shard, read_shards, row_types
+from edentts.model.files import replacing
 
 FORMAT = 1
-FULL_SCALE = 32767
+INDEX, FILTERS = "index.json", "mel_filters.npy"
 
 
-class Features(NamedTuple):
-    samples: np.ndarray  # [T × hop]
-    mel: np.ndarray  # [T, M]
-    log_pitch: np.ndarray  # [T]
+def write_index(folder: Path, mel: MelConfig, trim: TrimConfig, filters: np.ndarray, faults: dict[str, str]) -> None:
+    """`faults` says why a recording has no features."""
+    with replacing(folder / INDEX) as scratch:
+        index = {"format": FORMAT, "mel": asdict(mel), "trim": asdict(trim), "faults": faults}
+        scratch.write_text(json.dumps(index, indent=2, sort_keys=True), encoding="utf-8")
+    np.save(folder / FILTERS, filters)  # kept here so that training needs no scipy
+
+
+def read_index(folder: Path) -> dict:
+    return json.loads((folder / INDEX).read_bytes())
 
 
 def write_store(
     folder: Path, clips: Iterable[tuple[str, Features]], mel: MelConfig, trim: TrimConfig, filters: np.ndarray
 ) -> None:
-    """Streams `clips`, each under the hash of its recording, to disk."""
-    folder.mkdir(parents=True, exist_ok=True)
-    frames = {}
-    with (
-        (folder / "samples.i16").open("wb") as samples,
-        (folder / "mel.f32").open("wb") as mels,
-        (folder / "pitch.f32").open("wb") as pitches,
-    ):
-        for recording, features in clips:
-            samples.write(np.round(features.samples * FULL_SCALE).astype("<i2").tobytes())
-            mels.write(features.mel.astype("<f4").tobytes())
-            pitches.write(features.log_pitch.astype("<f4").tobytes())
-            frames[recording] = len(features.mel)
-    # Kept here so that training needs no librosa.
-    np.save(folder / "mel_filters.npy", filters)
-    index = {"format": FORMAT, "mel": asdict(mel), "trim": asdict(trim), "frames": frames}
-    (folder / "index.json").write_text(json.dumps(index), encoding="utf-8")
+    """A new store of one shard, with each of `clips` under the hash of its recording."""
+    write_index(folder, mel, trim, filters, {})
+    commit_shard(draft_shard(folder, ((recording, features, {}) for recording, features in clips)))
 
 
 class FeatureStore:
+    """Rows number all frames in the order of the clips' hashes, so no reader can tell which shard holds which clip."""
+
     def __init__(self, folder: Path) -> None:
-        index = json.loads((folder / "index.json").read_bytes())
-        self.config = MelConfig(**index["mel"])
-        self.frames: dict[str, int] = index["frames"]
-        self.mel_filters = np.load(folder / "mel_filters.npy")
-        self._starts = dict(zip(self.frames, np.cumsum([0, *self.frames.values()]).tolist(), strict=False))
-        self._samples = np.memmap(folder / "samples.i16", "<i2", "r").reshape(-1, self.config.hop)
-        self._mel = np.memmap(folder / "mel.f32", "<f4", "r").reshape(-1, self.config.bands)
-        self._pitch = np.memmap(folder / "pitch.f32", "<f4", "r")
+        self.config = MelConfig(**read_index(folder)["mel"])
+        self.mel_filters = np.load(folder / FILTERS)
+        self._types, self._stems, places = row_types(self.config), list[str](), {}
+        for shard in read_shards(folder, self.config):
+            row = 0
+            for recording, entry in shard.clips.items():
+                places[recording] = entry["frames"], len(self._stems), row
+                row += entry["frames"]
+            self._stems.append(str(shard.stem.absolute()))
+        self.frames: dict[str, int] = {recording: places[recording][0] for recording in sorted(places)}
+        lengths, self._shards, rows = np.array([places[each] for each in self.frames], np.int64).reshape(-1, 3).T
+        self._ends = np.cumsum(lengths)
+        self._shifts = rows - (self._ends - lengths)
+        self._end_of = dict(zip(self.frames, self._ends.tolist(), strict=True))
 
     def rows(self, recording: str) -> slice:
-        """Where a clip's frames lie in the shards."""
-        return slice(self._starts[recording], self._starts[recording] + self.frames[recording])
+        return slice(self._end_of[recording] - self.frames[recording], self._end_of[recording])
+
+    def _read(self, suffix: str, rows: slice | np.ndarray) -> np.ndarray:
+        rows = np.arange(*rows.indices(self._ends[-1])) if isinstance(rows, slice) else np.asarray(rows)
+        clips = np.searchsorted(self._ends, rows, side="right")
+        shards, rows = self._shards[clips], rows + self._shifts[clips]
+        result = np.empty(rows.shape, self._types[suffix])
+        for shard in np.flatnonzero(np.bincount(shards.ravel())):
+            wanted = shards == shard
+            # Mapped for this read alone: the pages of a map that stays open pile up in the process's memory.
+            with open(self._stems[shard] + suffix, "rb") as file:  # noqa: PTH123
+                mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            result[wanted] = np.frombuffer(mapped, self._types[suffix])[rows[wanted]]
+        return result
 
     def samples(self, rows: slice | np.ndarray) -> np.ndarray:
-        hops = np.asarray(self._samples[rows])
+        hops = self._read(".samples", rows)
         return hops.reshape(*hops.shape[:-2], -1) * np.float32(1 / FULL_SCALE)
 
     def mel(self, rows: slice | np.ndarray) -> np.ndarray:
-        return np.array(self._mel[rows])
+        return self._read(".mel", rows)
 
     def log_pitch(self, rows: slice | np.ndarray) -> np.ndarray:
-        return np.array(self._pitch[rows])
+        return self._read(".pitch", rows)
+
+    def features(self, recording: str) -> Features:
+        rows = self.rows(recording)
+        return Features(self.samples(rows), self.mel(rows), self.log_pitch(rows))

@@ -4,11 +4,12 @@ import argparse
 import logging
 from importlib.metadata import version
 
-from edentts.pipelines.commands import flow, init, normalize, say, ui
+from edentts.pipelines.commands import check, flow, init, normalize, say, ui
 from edentts.stages.exits import plain_errors
 
 COMMANDS = {
     "init": init,
+    "check": check,
     "normalize": normalize,
     "say": say,
     "flow": flow,

@@ -28,7 +28,7 @@ def _pace_causes(clips: pd.DataFrame) -> pd.Series:
 def _warnings(clips: pd.DataFrame, max_hz: int) -> list[Problem]:
     kinds = {
         "clipping in {0.clipped_share:.1%} of its samples; record at a lower level": clips.clipped_share > MOST_CLIPPED,
-        "low bandwidth (no sound above {0.bandwidth_hz} Hz), so the voice will be muffled; use the original recording": (
+        "low bandwidth (no sound above {0.bandwidth_hz} Hz), which muffles the voice; use the original": (
             clips.bandwidth_hz < LEAST_BANDWIDTH * max_hz
         ),
         "very quiet ({0.loudness_db:.0f} dB), so its noise is turned up with it; record at a higher level": (

@@ -10,7 +10,7 @@ from edentts.model.errors import require
 from edentts.stages import paths
 from edentts.stages.audit import audit
 from edentts.stages.corpus_report import log_corpus, make_report
-from edentts.stages.findings import Findings
+from edentts.stages.findings import Findings, files_of
 from edentts.stages.params import Params
 from edentts.stages.runner import FINDINGS, run_stage, set_aside, warn
 from edentts.stages.tables import read_table, write_json, write_table
@@ -20,7 +20,7 @@ from edentts.stages.tracking import Run
 def _usable(texts: pd.DataFrame, params: Params, run: Run) -> pd.DataFrame:
     shards = read_shards(paths.FEATURES, params.mel)
     measures = pd.concat(pd.DataFrame(list(shard.clips.values()), list(shard.clips)) for shard in shards)
-    named = texts.assign(file=texts.source.str.rstrip("/") + "/" + texts.name)
+    named = texts.assign(file=files_of(texts))
     clips, found = audit(named, measures, read_index(paths.FEATURES)["faults"], params)
     findings = sum(map(Findings.load, FINDINGS.values()), found)
     log_corpus(run, make_report(clips, findings, []))

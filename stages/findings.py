@@ -1,11 +1,15 @@
 """What was found wrong with a corpus, as stages hand it on to the report."""
 
 import json
+import posixpath
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+import pandas as pd
+
 from edentts.model.errors import require
 from edentts.stages.corpus.problem import Problem
+from edentts.stages.corpus.tree import TEXT_SUFFIXES, suffix_of
 from edentts.stages.tables import write_json
 
 
@@ -25,6 +29,14 @@ class Findings:
         return cls(
             **{kind: [Problem(*each) for each in found] for kind, found in json.loads(path.read_bytes()).items()}
         )
+
+
+def files_of(clips: pd.DataFrame) -> list[str]:
+    """How a report names the rows of a manifest: from the source, or from the folder of one that is a listing."""
+    homes = {
+        each: posixpath.dirname(each) if suffix_of(each) in TEXT_SUFFIXES else each for each in clips.source.unique()
+    }
+    return [posixpath.join(homes[source], name) for source, name in zip(clips.source, clips.name, strict=True)]
 
 
 def require_mostly_usable(kept: int, set_aside: int) -> None:

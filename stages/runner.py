@@ -21,7 +21,7 @@ _found = Findings()  # by the one stage that this process runs
 
 
 def run_stage(name: str, work: Callable[[Params, Run], None]) -> None:
-    # Opening a run imports much of MLflow. Searching all that for garbage, now and at exit, takes a third of a short stage.
+    # Opening a run imports much of MLflow, and searching all that for garbage takes much of a short stage.
     gc.disable()
     with plain_errors():
         params = load_params()

@@ -33,7 +33,7 @@ def spell_out(
         if not spoken:
             found.set_aside.append(Problem(*place, f"its transcript has no words to say: {text[:40]!r}"))
         elif unknown:
-            cause = f"unknown symbols are left out: {unknown}; if the speaker said them, write them as words"
+            cause = f"unknown symbols are left out: {unknown}; if they were said, add them to text.lexicon"
             found.warnings.append(Problem(*place, cause))
     table = pd.DataFrame(rows, texts.index, ["spoken", "tokens", "unknown"], dtype=str)
     return table.loc[table.spoken != "", ["spoken", "tokens"]], found

@@ -121,7 +121,7 @@ def test_a_build_logs_the_same_report_and_counts_bad_clips_across_stages(messy, 
         listing.writelines(f"lost{number}|Nothing was recorded.\n" for number in range(6))
     assert "16 of 31 clips are unusable" in run("dvc", "repro", "energy", cwd=tmp_path, succeeds=False)
     result = check(".", "--json", cwd=corpus)
-    assert result.returncode == 1 and "16 of 31" in result.stderr and json.loads(result.stdout)["clips"] == 15
+    assert result.returncode == 2 and "16 of 31" in result.stderr and json.loads(result.stdout)["clips"] == 15
 
 
 def test_check_takes_a_projects_settings_and_reports_when_nothing_is_usable(tmp_path):
@@ -129,7 +129,7 @@ def test_check_takes_a_projects_settings_and_reports_when_nothing_is_usable(tmp_
         shutil.copy(ROOT / name, tmp_path)
     edit(tmp_path / "params.yaml", "max_clip_seconds: 30", "max_clip_seconds: 1")
     result = check(make_corpus(tmp_path / "me"), cwd=tmp_path)
-    assert result.returncode == 1 and "12 of 12" in result.stderr
+    assert result.returncode == 2 and "12 of 12" in result.stderr
     assert result.stdout.count("raise trim.max_clip_seconds") == 5 and "7 more" in result.stdout
 
 

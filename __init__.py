@@ -9,15 +9,18 @@ if TYPE_CHECKING:
 __all__ = ["Voice"]
 
 # Each library reads its switch as it is imported, so they are set before any of them can be.
-for _switch in ("DO_NOT_TRACK", "DVC_NO_ANALYTICS", "HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY"):
-    os.environ.setdefault(_switch, "1")
-os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
-for _switch in (
-    "SERVER_ANALYTICS_ENABLED",
-    "CLOUD_ENABLE_ORCHESTRATION_TELEMETRY",
-    "TELEMETRY_ENABLE_RESOURCE_METRICS",
-):
-    os.environ.setdefault(f"PREFECT_{_switch}", "false")
+TELEMETRY_OFF = {
+    "DO_NOT_TRACK": "1",
+    "DVC_NO_ANALYTICS": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "MLFLOW_DISABLE_TELEMETRY": "true",
+    "ORT_DISABLE_TELEMETRY": "1",
+    "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
+    "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
+    "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
+}
+for _switch, _value in TELEMETRY_OFF.items():
+    os.environ.setdefault(_switch, _value)
 
 
 def __getattr__(name: str) -> Any:

@@ -11,6 +11,7 @@ from typing import Any
 
 FLOWS = {
     "train": "build the voice, with a task for each stage",
+    "benchmark": "time the voice beside Piper",
 }
 
 

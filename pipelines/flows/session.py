@@ -34,7 +34,7 @@ class Session:
         if self._listener:
             self._home.mkdir(parents=True, exist_ok=True)
             password = f"edentts:{secrets.token_hex()}"
-            bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")  # noqa: SIM112
+            bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
             os.environ.update(
                 PREFECT_HOME=str(self._home),
                 PREFECT_API_URL=f"http://{HOST}:{self._listener.getsockname()[1]}/api",

@@ -1,0 +1,1 @@
+"""Times a voice beside Piper, for the benchmark flow."""

@@ -4,7 +4,7 @@ import argparse
 import logging
 from importlib.metadata import version
 
-from edentts.pipelines.commands import flow, init, normalize, say, ui
+from edentts.pipelines.commands import deploy, flow, init, normalize, say, ui
 from edentts.stages.exits import plain_errors
 
 COMMANDS = {
@@ -12,6 +12,7 @@ COMMANDS = {
     "normalize": normalize,
     "say": say,
     "flow": flow,
+    "deploy": deploy,
     "ui": ui,
 }
 

@@ -4,7 +4,7 @@ import argparse
 import logging
 from importlib.metadata import version
 
-from edentts.pipelines.commands import check, flow, init, normalize, say, ui
+from edentts.pipelines.commands import check, deploy, export, flow, init, normalize, say, ui
 from edentts.stages.exits import plain_errors
 
 COMMANDS = {
@@ -12,7 +12,9 @@ COMMANDS = {
     "check": check,
     "normalize": normalize,
     "say": say,
+    "export": export,
     "flow": flow,
+    "deploy": deploy,
     "ui": ui,
 }
 

@@ -12,6 +12,7 @@ from typing import Any
 FLOWS = {
     "train": "build the voice, with a task for each stage",
     "ablation": "compare the paper's three ways to guide attention",
+    "benchmark": "time the voice beside Piper",
 }
 
 

@@ -4,7 +4,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from edentts.model.voice import Voice
+    from edentts.stages.voices import Voice
 
 __all__ = ["Voice"]
 
@@ -26,7 +26,7 @@ for _switch, _value in TELEMETRY_OFF.items():
 def __getattr__(name: str) -> Any:
     # Lazy, so that stages and commands that never speak do not wait for torch.
     if name == "Voice":
-        from edentts.model.voice import Voice
+        from edentts.stages.voices import Voice
 
         return Voice
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

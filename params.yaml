@@ -2,7 +2,7 @@
 format: 1
 
 corpus:
-  # Folders, archives, URLs, or the names starter (synthetic), ljspeech and arctic-slt.
+  # Folders, listing files, archives, URLs, or the names starter (synthetic), ljspeech and arctic-slt.
   sources:
     - starter
   starter_seed: 0

@@ -1,37 +1,30 @@
 """Text in, speech out."""
 
-import logging
+import itertools
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from edentts.model.audio.waveform import Audio
 from edentts.model.errors import require
-from edentts.model.speaking.engine import Engine, load_engine
-from edentts.model.text.phrases import split_phrases
+from edentts.model.speaking.engine import load_engine
+from edentts.model.speaking.request import Engine, Request
+from edentts.model.text.phrases import utterances
 from edentts.model.text.symbols import SymbolTable
-from edentts.model.text.tokens import tokenize
-from edentts.model.voice_folder import VoiceCard, read_voice
+from edentts.model.voice_folder import StoredVoice, VoiceCard
 
 SLOWEST, FASTEST = 0.5, 2.0
 LARGEST_SCALE = 10
 PEAK = 0.99
 FADE_SAMPLES = 128
 
-logger = logging.getLogger("edentts")
-
 
 class TokenDuration(NamedTuple):
     token: str
     seconds: float
-
-
-class Utterance(NamedTuple):
-    tokens: list[int]
-    pause_before: float  # seconds
 
 
 class Voice:
@@ -48,10 +41,10 @@ class Voice:
         device: str = "cpu",
         threads: int | None = None,
         vocoder: str | os.PathLike[str] | None = None,
-    ) -> "Voice":
+    ) -> Self:
         """`vocoder` names a HiFi-GAN to use in place of the voice's own."""
-        card, weights = read_voice(Path(folder))
-        return cls(card, load_engine(card, weights, device, threads, None if vocoder is None else os.fspath(vocoder)))
+        stored = StoredVoice(Path(folder))
+        return cls(stored.card, load_engine(stored, device, threads, None if vocoder is None else os.fspath(vocoder)))
 
     def synthesize(
         self, text: str, speaker: str | None = None, speed: float = 1.0, scales: Sequence[float] | None = None
@@ -66,58 +59,47 @@ class Voice:
 
         `scales` multiplies the duration of each token that `durations` lists.
         """
-        speaker_id = self._speaker_id(speaker)
-        for utterance, stretch in self._stretched(text, speed, scales):
-            samples = _finished(self._engine.speak(utterance.tokens, speaker_id, stretch))
-            pause = np.zeros(round(utterance.pause_before / speed * self.sample_rate), np.float32)
-            yield Audio(np.concatenate([pause, samples]), self.sample_rate)
+        for_pauses, for_engine = itertools.tee(self._requests(text, speaker, speed, scales))
+        spoken = self._engine.speak(request for request, _ in for_engine)
+        for samples, (_, pause) in zip(spoken, for_pauses, strict=True):
+            silence = np.zeros(round(pause / speed * self.sample_rate), np.float32)
+            yield Audio(np.concatenate([silence, _finished(samples)]), self.sample_rate)
 
     def durations(self, text: str, speaker: str | None = None) -> list[TokenDuration]:
         """Each token, and how long it lasts at speed 1. The pauses between sentences belong to no token."""
-        speaker_id = self._speaker_id(speaker)
         step_seconds = self.card.acoustic.frames_per_step * self.card.mel.hop / self.sample_rate
         return [
             TokenDuration(self.card.symbols[token], steps * step_seconds)
-            for tokens, _ in self._utterances(text)
-            for token, steps in zip(tokens, self._engine.durations(tokens, speaker_id).tolist(), strict=True)
+            for request, _ in self._requests(text, speaker, 1, None)
+            for token, steps in zip(request.tokens, self._engine.durations(request).tolist(), strict=True)
         ]
 
     def spectrogram(self, text: str, speaker: str | None = None, speed: float = 1.0) -> np.ndarray:
         """The log mel [T, M] of the text's phrases, end to end."""
-        speaker_id, pieces = self._speaker_id(speaker), self._stretched(text, speed, None)
-        return np.concatenate([self._engine.spectrogram(each.tokens, speaker_id, stretch) for each, stretch in pieces])
+        return np.concatenate(
+            [self._engine.spectrogram(each) for each, _ in self._requests(text, speaker, speed, None)]
+        )
 
     def vocode(self, mel: np.ndarray, log_pitch: np.ndarray) -> Audio:
         """A log mel [T, M] and ln F0 [T] through the voice's vocoder."""
         return Audio(_finished(self._engine.vocode(mel, log_pitch)), self.sample_rate)
 
-    def _speaker_id(self, speaker: str | None) -> int:
-        require(speaker in (None, *self.speakers), f"no speaker {speaker!r}; this voice has {', '.join(self.speakers)}")
-        return 0 if speaker is None else self.speakers.index(speaker)
-
-    def _utterances(self, text: str) -> Iterator[Utterance]:
-        said_anything = False
-        for phrase in split_phrases(text):
-            tokens = tokenize(phrase.spoken, self.card.text)
-            if unknown := self._symbols.unknown(tokens):
-                logger.warning("skipped %s in %r: the voice never learned them", unknown, phrase.spoken.strip())
-            ids = self._symbols.encode(tokens)
-            if any(self.card.symbols[token].isalpha() for token in ids):
-                yield Utterance(ids, phrase.pause_before)
-                said_anything = True
-        require(said_anything, "nothing to say: the text has no words or numbers that this voice can speak")
-
-    def _stretched(
-        self, text: str, speed: float, scales: Sequence[float] | None
-    ) -> Iterator[tuple[Utterance, np.ndarray]]:
+    def _requests(
+        self, text: str, speaker: str | None, speed: float, scales: Sequence[float] | None
+    ) -> Iterator[tuple[Request, float]]:
+        """Each with the seconds of pause before it."""
         require(SLOWEST <= speed <= FASTEST, f"speed must be from {SLOWEST} to {FASTEST}, not {speed}")
-        if scales is None:
-            return ((each, np.full(len(each.tokens), 1 / speed, np.float32)) for each in self._utterances(text))
-        utterances, stretch = list(self._utterances(text)), np.asarray(scales, np.float32)
-        ends = np.cumsum([len(each.tokens) for each in utterances])
-        require(stretch.shape == (ends[-1],), f"give {ends[-1]} scales, one for each token that `durations` lists")
-        require(bool(((stretch >= 0) & (stretch <= LARGEST_SCALE)).all()), f"scales must be from 0 to {LARGEST_SCALE}")
-        return zip(utterances, np.split(stretch * np.float32(1 / speed), ends[:-1]), strict=True)
+        require(speaker in (None, *self.speakers), f"no speaker {speaker!r}; this voice has {', '.join(self.speakers)}")
+        speaker_id = 0 if speaker is None else self.speakers.index(speaker)
+        phrases = utterances(text, self.card.text, self._symbols)
+        factors: Iterator[float] = itertools.repeat(1.0)
+        if scales is not None:
+            phrases = iter(listed := list(phrases))
+            count, factors = sum(len(phrase.tokens) for phrase in listed), iter(scales)
+            require(len(scales) == count, f"give {count} scales, one for each token that `durations` lists")
+            require(all(0 <= scale <= LARGEST_SCALE for scale in scales), f"scales must be from 0 to {LARGEST_SCALE}")
+        for tokens, pause in phrases:
+            yield Request(tokens, speaker_id, np.fromiter(factors, np.float32, len(tokens)) / np.float32(speed)), pause
 
 
 def _finished(samples: np.ndarray) -> np.ndarray:
@@ -125,4 +107,5 @@ def _finished(samples: np.ndarray) -> np.ndarray:
     fade = np.linspace(0, 1, min(FADE_SAMPLES, len(samples)), dtype=np.float32)
     samples[: len(fade)] *= fade
     samples[-len(fade) :] *= fade[::-1]
-    return samples * np.float32(PEAK / max(np.abs(samples).max(), PEAK))
+    peak = max(samples.max(), -samples.min())
+    return samples * np.float32(PEAK / peak) if peak > PEAK else samples

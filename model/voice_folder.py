@@ -1,12 +1,13 @@
-"""The voice folder: `voice.json`, and the one safetensors file that it names."""
+"""The voice folder: `voice.json`, and the files that it names."""
 
 import hashlib
 import json
+import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from edentts.model.audio.config import MelConfig
 from edentts.model.eden.config import EdenConfig
@@ -17,6 +18,9 @@ from edentts.model.vocoder.config import HifiGanConfig, VocoderConfig
 
 FORMAT = 1
 CARD = "voice.json"
+GRAPHS = ("acoustic", "vocoder")
+PART = re.compile(r"weights-[0-9a-f]{16}\.safetensors|(acoustic|vocoder)-[0-9a-f]{16}\.onnx")
+DAMAGED = "is damaged; copy the voice again, or delete the folder and run `dvc repro`"
 
 
 @dataclass(frozen=True)
@@ -30,36 +34,59 @@ class VoiceCard:
     provenance: dict[str, Any]
 
 
-def _weights_name(weights: bytes) -> str:
-    return f"weights-{hashlib.sha256(weights).hexdigest()[:16]}.safetensors"
+def _file_name(part: str, content: bytes) -> str:
+    return f"{part}-{hashlib.sha256(content).hexdigest()[:16]}.{'onnx' if part in GRAPHS else 'safetensors'}"
 
 
-def write_voice(folder: Path, card: VoiceCard, weights: bytes) -> None:
-    """Atomic: new weights go in beside the old under their own hash, and one rename of the card switches to them."""
-    name = _weights_name(weights)
-    with replacing(folder / name) as scratch:
-        scratch.write_bytes(weights)
+def write_voice(folder: Path, card: VoiceCard, parts: dict[str, bytes]) -> None:
+    """Atomic: new files go in beside the old under their own hashes, and one rename of the card switches to them."""
+    names = {part: _file_name(part, content) for part, content in parts.items()}
+    for part, name in names.items():
+        with replacing(folder / name) as scratch:
+            scratch.write_bytes(parts[part])
     with replacing(folder / CARD) as scratch:
-        document = {"format": FORMAT, "weights": name, **asdict(card)}
+        document = {"format": FORMAT, "files": names, **asdict(card)}
         scratch.write_text(json.dumps(document, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
-    for old in folder.glob(f"weights-{'?' * 16}.safetensors"):
-        if old.name != name:
+    for old in folder.iterdir():
+        if PART.fullmatch(old.name) and old.name not in names.values():
             old.unlink()
 
 
-def read_voice(folder: Path) -> tuple[VoiceCard, bytes]:
-    require(
-        (folder / CARD).is_file(), f"no voice in {folder}: build one with `dvc repro`, or name a folder with a {CARD}"
-    )
-    damaged = "is damaged; copy the voice again, or delete the folder and run `dvc repro`"
-    try:
-        document = json.loads((folder / CARD).read_bytes())
-        require(document["format"] <= FORMAT, f"{folder} is from a newer edentts; upgrade edentts to use it")
-        card = TypeAdapter(VoiceCard).validate_python(document)
-        weights = (folder / Path(document["weights"]).name).read_bytes()
-    except InputError:
-        raise
-    except (ValueError, KeyError, TypeError, FileNotFoundError) as error:
-        raise InputError(f"{folder} {damaged}") from error
-    require(_weights_name(weights) == document["weights"], f"{folder / document['weights']} {damaged}")
-    return card, weights
+class StoredVoice:
+    """Reads the card now, and each other file when it is asked for."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, file = folder, folder / CARD
+        require(file.is_file(), f"no voice in {folder}: build one with `dvc repro`, or name a folder with a {CARD}")
+        try:
+            document = json.loads(file.read_bytes())
+            require(document["format"] <= FORMAT, f"{folder} is from a newer edentts; upgrade edentts to use it")
+            self.card = TypeAdapter(VoiceCard).validate_python(document)
+            self.files: dict[str, str] = {part: Path(name).name for part, name in document["files"].items()}
+        except InputError:
+            raise
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"{file}:{error.lineno}: {error.msg}; mend the line, or else {folder} {DAMAGED}"
+            ) from error
+        except ValidationError as error:
+            fault = error.errors()[0]
+            place = ".".join(map(str, fault["loc"]))
+            raise InputError(f"{file}: {place}: {fault['msg']}; mend it, or else {folder} {DAMAGED}") from error
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise InputError(f"{folder} {DAMAGED}") from error
+        present = all((folder / name).is_file() for name in self.files.values())
+        require(present and "weights" in self.files, f"{folder} lacks a file that its {CARD} names, so it {DAMAGED}")
+        self.has_graphs = all(part in self.files for part in GRAPHS)
+
+    def read(self, part: str) -> bytes:
+        file = self.folder / self.files[part]
+        content = file.read_bytes()
+        require(_file_name(part, content) == file.name, f"{file} {DAMAGED}")
+        return content
+
+    def graphs(self) -> dict[str, bytes]:
+        return {part: self.read(part) for part in GRAPHS}
+
+    def copy_to(self, folder: Path) -> None:
+        write_voice(folder, self.card, {part: self.read(part) for part in self.files})

@@ -15,7 +15,6 @@ from edentts.stages import paths
 # A file system's clock is coarse, so a file this new could change again under the same timestamp.
 SETTLED_NS = 2 * 10**9
 CHUNK_BYTES = 1 << 16
-MEMORY = paths.DIGESTS.with_suffix(".sqlite")
 
 
 def value_digest(value: Any) -> str:
@@ -33,8 +32,8 @@ def sha256_of(path: Path | str) -> str:
 @contextmanager
 def _memory() -> Iterator[sqlite3.Connection]:
     """A database, so that asking about a few files does not load what is known of them all."""
-    MEMORY.parent.mkdir(exist_ok=True)
-    with closing(sqlite3.connect(MEMORY, timeout=600)) as database, database:
+    paths.DIGESTS.parent.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(paths.DIGESTS, timeout=600)) as database, database:
         database.execute("CREATE TABLE IF NOT EXISTS digests (name BLOB PRIMARY KEY, stamp, digest) WITHOUT ROWID")
         yield database
 

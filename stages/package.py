@@ -8,6 +8,8 @@ from typing import Any
 import safetensors.numpy
 from pydantic import TypeAdapter
 
+from edentts.model.speaking.models import is_large, load_models
+from edentts.model.speaking.onnx_export import export_graphs
 from edentts.model.vocoder.config import HifiGanConfig, VocoderConfig
 from edentts.model.voice_folder import VoiceCard, write_voice
 from edentts.stages import paths
@@ -39,7 +41,9 @@ def package(params: Params, run: Run) -> None:
         for model, path in (("acoustic", paths.ACOUSTIC), ("vocoder", paths.VOCODER))
         for name, tensor in safetensors.numpy.load_file(path).items()
     }
-    write_voice(paths.CANDIDATE, card, safetensors.numpy.save(weights))
+    parts = {"weights": safetensors.numpy.save(weights)}
+    models = load_models(card, parts["weights"])
+    write_voice(paths.CANDIDATE, card, parts if is_large(models[0]) else parts | export_graphs(*models))
     run.log_metrics({"voice_bytes": sum(file.stat().st_size for file in paths.CANDIDATE.iterdir())})
 
 

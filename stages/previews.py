@@ -37,7 +37,7 @@ def log_acoustic(task: "EdenTask", run: Run, step: int) -> None:
     tokens, steps = len(example.tokens), int(batch.step_mask.sum())
     frames = steps * task.model.config.frames_per_step
     output = task.model(batch)
-    spoken = task.model.speak(batch.tokens[0, :tokens], example.speaker)[0].cpu().numpy().T
+    spoken = task.model.speak(batch.tokens[:, :tokens], batch.speakers)[0][0].cpu().numpy().T
     figure_2 = {
         "(a) Energy weights": output.guidance.weights,
         "(b) Guided alignment": output.guidance.guided,

@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from edentts.model.errors import InputError
 from edentts.model.files import replacing
-from edentts.model.voice_folder import CARD, read_voice, write_voice
+from edentts.model.voice_folder import CARD, StoredVoice
 from edentts.stages import paths
 from edentts.stages.diagnosis import likely_cause
 from edentts.stages.digests import path_digest
@@ -57,7 +57,7 @@ def _publish(params: Params) -> None:
                 f"Likely cause: {cause}"
             )
         if not _is_published():
-            write_voice(paths.VOICE, *read_voice(paths.CANDIDATE))
+            StoredVoice(paths.CANDIDATE).copy_to(paths.VOICE)
             with replacing(paths.PUBLISHED) as scratch:
                 scratch.write_text(path_digest(paths.CANDIDATE), encoding="utf-8")
             print(f'The voice is in {paths.VOICE}/ (WER {wer:.1f}%). Try: edentts say "Hello there." -o hello.wav')

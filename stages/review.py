@@ -14,7 +14,7 @@ from edentts.model.eden.mismatch import mismatches
 from edentts.model.eden.task import EdenTask
 from edentts.model.speaking.models import load_models
 from edentts.model.training.hardware import pick_device, tune_process
-from edentts.model.voice_folder import read_voice
+from edentts.model.voice_folder import StoredVoice
 from edentts.stages import paths
 from edentts.stages.examples import encode_examples
 from edentts.stages.params import Params
@@ -52,7 +52,8 @@ def _page(clips: pd.DataFrame, store: FeatureStore) -> str:
 
 def review(params: Params, run: Run) -> None:
     tune_process()
-    card, weights = read_voice(paths.CANDIDATE)
+    stored = StoredVoice(paths.CANDIDATE)
+    card, weights = stored.card, stored.read("weights")
     store, settings, used = FeatureStore(paths.FEATURES), params.chosen.acoustic, read_table(paths.EXAMPLES)
     used = used[used.speaker.isin(card.speakers)]
     energy = EnergyWeights.load(paths.ENERGY_WEIGHTS)

@@ -34,7 +34,8 @@ class HarmonicRipple(nn.Module):
     def forward(self, log_pitch: Tensor) -> Tensor:
         """[...] to [..., M]"""
         low, high = LOG_PITCH_RANGE
-        return self.table[((log_pitch - low) * ((PITCHES - 1) / (high - low))).round().long().clamp(0, PITCHES - 1)]
+        rows = ((log_pitch - low) * ((PITCHES - 1) / (high - low))).round().long().clamp(0, PITCHES - 1)
+        return nn.functional.embedding(rows, self.table)
 
 
 def _hann_lobe(bins: Tensor) -> Tensor:

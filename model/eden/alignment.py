@@ -33,14 +33,15 @@ def extract_durations(guided: Tensor) -> Tensor:
 
 
 def monotonic_alignment(
-    durations: Tensor, token_mask: Tensor, step_mask: Tensor, inverse_variance: float, offset: float
+    durations: Tensor, token_mask: Tensor | None, steps: int, inverse_variance: float, offset: float
 ) -> Tensor:
     """β of Eq. 6, sampled at t + offset. The authors use 0; 0.5 is the middle of step t."""
     centres = durations.cumsum(1) - durations / 2
-    times = torch.arange(step_mask.shape[1], device=durations.device) + offset
-    energy = -inverse_variance * (times - centres[:, :, None]) ** 2
-    log_alignment = energy.masked_fill(~token_mask[:, :, None], -torch.inf).log_softmax(1)
-    return probabilities(log_alignment, token_mask, step_mask)
+    distances = (torch.arange(steps, device=durations.device) + offset)[:, None] - centres[:, None]
+    energy = -inverse_variance * distances * distances
+    if token_mask is not None:
+        energy = energy.masked_fill(~token_mask[:, None], -torch.inf)
+    return energy.log_softmax(2).clamp(min=LOG_FLOOR).exp().mT
 
 
 def disorder(scores: Tensor, token_mask: Tensor, step_mask: Tensor) -> Tensor:

@@ -41,7 +41,7 @@ class Decoder(nn.Module):
     def forward(self, aligned: Tensor, step_mask: Tensor | None, true_log_pitch: Tensor | None = None) -> Decoded:
         mask = None if step_mask is None else step_mask[..., None]
         hidden = self.stack(aligned, mask)
-        frames = self.to_frames(hidden).float().view(hidden.shape[0], hidden.shape[1] * self.frames, -1)
+        frames = self.to_frames(hidden).float().unflatten(2, (self.frames, -1)).flatten(1, 2)
         if self.ripple:
             envelope, depth, pitch = frames.split([self.bands, self.bands, 1], dim=2)
             log_pitch = unscale_pitch(pitch[..., 0])

@@ -1,6 +1,6 @@
 """The Eden-TTS network."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -13,6 +13,8 @@ from edentts.model.eden.contrast import Contrast
 from edentts.model.eden.decoder import Decoded, Decoder
 from edentts.model.eden.likeness import Likeness
 from edentts.model.layers.stack import Stack
+
+FEWEST_STEPS = 2
 
 
 class Batch(NamedTuple):
@@ -65,7 +67,7 @@ class EdenTTS(nn.Module):
         guidance = self.guide(batch)
         durations = alignment.extract_durations(guidance.guided)
         predicted = self._predict_log_durations(guidance.values, batch.token_mask)
-        monotonic = self._align(durations, batch.token_mask, batch.step_mask)
+        monotonic = self._align(durations, batch.token_mask, batch.step_mask.shape[1])
         decoded = self.decoder(monotonic.mT @ guidance.values, batch.step_mask, batch.log_pitch)  # Eq. 7
         return Reconstruction(guidance, durations, predicted, monotonic, decoded)
 
@@ -86,26 +88,30 @@ class EdenTTS(nn.Module):
     def plan(self, tokens: Tensor, speakers: Tensor, token_mask: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """The first half of speaking: [B, N] to text features [B, N, C] and durations [B, N], in steps."""
         _, values = self._encode_text(tokens, speakers, token_mask)
-        durations = self._predict_log_durations(values, token_mask).expm1().clamp(min=0)
+        durations = self._predict_log_durations(values, token_mask).clamp(min=0).exp() - 1
         return values, durations if token_mask is None else durations * token_mask
+
+    def count_steps(self, durations: Tensor) -> Tensor:
+        return durations.sum(1).ceil().long().clamp(min=FEWEST_STEPS)
 
     def render(
         self, values: Tensor, durations: Tensor, speakers: Tensor, token_mask: Tensor, step_mask: Tensor
     ) -> tuple[Tensor, Tensor]:
         """The second half: a mel [B, T, M] and ln F0 [B, T]."""
-        decoded = self.decoder(self._align(durations, token_mask, step_mask).mT @ values, step_mask)
+        return self._decode(self._align(durations, token_mask, step_mask.shape[1]).mT @ values, speakers, step_mask)
+
+    def speak(self, tokens: Tensor, speakers: Tensor, scales: Tensor | float = 1) -> tuple[Tensor, Tensor, Tensor]:
+        """Both halves for one sentence, [1, N], which needs no masks. The durations come last, unscaled."""
+        values, durations = self.plan(tokens, speakers)
+        steps: Any = self.count_steps(durations * scales).item()
+        torch._check(steps >= FEWEST_STEPS)  # the exporter cannot see that for itself
+        return *self._decode(self._align(durations * scales, None, steps).mT @ values, speakers, None), durations
+
+    def _decode(self, aligned: Tensor, speakers: Tensor, step_mask: Tensor | None) -> tuple[Tensor, Tensor]:
+        decoded = self.decoder(aligned, step_mask)
         mel = decoded.mels[-1]
         with torch.autocast(mel.device.type, enabled=False):
             return self.contrast(mel, speakers) if self.contrast else mel, decoded.log_pitch
-
-    def speak(self, tokens: Tensor, speaker: int) -> tuple[Tensor, Tensor]:
-        """[N] to a mel [T, M] and ln F0 [T]."""
-        speakers = tokens.new_tensor([speaker])
-        values, durations = self.plan(tokens[None], speakers)
-        token_mask = torch.ones_like(durations, dtype=torch.bool)
-        step_mask = token_mask.new_ones(1, max(int(durations.sum().ceil()), 1))
-        mel, log_pitch = self.render(values, durations, speakers, token_mask, step_mask)
-        return mel[0], log_pitch[0]
 
     def _encode_text(self, tokens: Tensor, speakers: Tensor, token_mask: Tensor | None) -> tuple[Tensor, Tensor]:
         speaker = self.speaker_table(speakers)[:, None]
@@ -118,11 +124,9 @@ class EdenTTS(nn.Module):
         with torch.autocast(hidden.device.type, enabled=False):
             return self.to_log_duration(hidden)[..., 0]
 
-    def _align(self, durations: Tensor, token_mask: Tensor, step_mask: Tensor) -> Tensor:
+    def _align(self, durations: Tensor, token_mask: Tensor | None, steps: int) -> Tensor:
         inverse_variance = self.config.inverse_variance * self.config.frames_per_step**2
-        return alignment.monotonic_alignment(
-            durations, token_mask, step_mask, inverse_variance, self.config.time_offset
-        )
+        return alignment.monotonic_alignment(durations, token_mask, steps, inverse_variance, self.config.time_offset)
 
 
 def _columns(mask: Tensor | None) -> Tensor | None:

@@ -45,7 +45,8 @@ class EdenTask:
             contrast.gains.fill_(1)
             for speaker in sorted({example.speaker for example in self.train}):
                 examples = [example for example in self.train if example.speaker == speaker][:CALIBRATION_CLIPS]
-                predicted = [self.model.speak(torch.tensor(each.tokens).long(), speaker)[0] for each in examples]
+                texts = [torch.tensor(example.tokens).long()[None] for example in examples]
+                predicted = [self.model.speak(tokens, torch.tensor([speaker]))[0][0] for tokens in texts]
                 contrast.calibrate(speaker, self._mels(examples), torch.cat(predicted))
         else:
             hidden, pitches = [], []

@@ -58,8 +58,8 @@ class HifiGan(nn.Module):
         self.conv_post = _convolution(width, 1, 7)
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-    def forward(self, mel: Tensor) -> Tensor:
-        """[B, T, M] to [B, T × hop]."""
+    def forward(self, mel: Tensor, log_pitch: Tensor | None = None) -> Tensor:
+        """[B, T, M] to [B, T × hop]. It has no use for the pitch."""
         x, branches = self.conv_pre(as_image(mel)), len(self.config.resblock_kernel_sizes)
         for level, upsample in enumerate(self.ups):
             x = upsample(leaky_relu(x, LEAK))

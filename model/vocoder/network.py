@@ -9,6 +9,7 @@ from edentts.model.audio.scales import scale_mel, scale_pitch, unscale_mel
 from edentts.model.layers.stack import Stack
 from edentts.model.vocoder import synthesis
 from edentts.model.vocoder.config import VocoderConfig
+from edentts.model.vocoder.fourier import Fourier
 
 MAX_LOG_GAIN = 6.0
 
@@ -17,6 +18,8 @@ class Vocoder(nn.Module):
     mel_to_envelope: Tensor
     to_log_gain: Tensor
     to_phase: Tensor
+    to_detail: Tensor
+    noise: Tensor
 
     def __init__(self, config: VocoderConfig, mel: MelConfig) -> None:
         super().__init__()
@@ -31,6 +34,10 @@ class Vocoder(nn.Module):
         self.register_buffer("mel_to_envelope", torch.zeros(mel.bands, bands))
         self.register_buffer("to_log_gain", shapes, persistent=False)
         self.register_buffer("to_phase", synthesis.minimum_phase(shapes), persistent=False)
+        smoothing = nn.functional.avg_pool1d(torch.eye(mel.bands), 7, 1, 3, count_include_pad=False)
+        self.register_buffer("to_detail", torch.eye(mel.bands) - smoothing, persistent=False)
+        self.register_buffer("noise", synthesis.looped_noise(mel.hop), persistent=False)
+        self.pulses, self.fourier = synthesis.Pulses(mel), Fourier(mel.hop)
 
     def tabulate(self, mel_filters: Tensor) -> None:
         """Starts both filters from the smoothed mel, so that training only has corrections to learn."""
@@ -42,18 +49,30 @@ class Vocoder(nn.Module):
         self.mel_to_envelope.copy_((-((torch.arange(self.mel.bands)[:, None] - nearest) ** 2) / 4).softmax(0))
         self.mel_to_envelope[self.mel_to_envelope < 1e-6] = 0
 
-    def forward(self, mel: Tensor, log_pitch: Tensor, generator: torch.Generator | None = None) -> Tensor:
+    def forward(self, mel: Tensor, log_pitch: Tensor) -> Tensor:
         """[B, T, M] and [B, T] to [B, T × hop]."""
         scaled, ripple = scale_mel(mel), self.ripple(log_pitch)
-        # Where the mel's fine structure follows the ripple, the band is voiced.
-        agreement = (scaled - torch.nn.functional.avg_pool1d(scaled, 7, 1, 3, count_include_pad=False)) * ripple
+        with torch.autocast(mel.device.type, enabled=False):
+            # Where the mel's fine structure follows the ripple, the band is voiced.
+            agreement = scaled @ self.to_detail * ripple
         hidden = self.stack(torch.cat([scaled, ripple, 2 * agreement, scale_pitch(log_pitch)[..., None]], dim=2))
         with torch.autocast(mel.device.type, enabled=False):
-            corrections = self.to_corrections(hidden).unflatten(2, (2, -1)).permute(2, 0, 1, 3)
-            envelopes = (corrections + unscale_mel(scaled) @ self.mel_to_envelope).clamp(max=MAX_LOG_GAIN).contiguous()
-            pulses = synthesis.pulse_train(log_pitch, self.mel)
-            noise = (torch.rand(pulses.shape, generator=generator, device=mel.device) - 0.5) * 12**0.5
-            sources = synthesis.short_time_spectra(torch.stack([pulses, noise]), self.mel.hop)
-            gain, phase = (envelopes @ self.to_log_gain).exp(), envelopes @ self.to_phase
-            voiced, unvoiced = torch.complex(gain * phase.cos(), gain * phase.sin()) * sources
-            return synthesis.overlap_add(voiced + unvoiced, self.mel.hop)
+            smoothed = unscale_mel(scaled) @ self.mel_to_envelope
+            voiced, unvoiced = self.to_corrections(hidden).chunk(2, dim=2)
+            pulses = self._filter(*self.fourier.analyse(self.pulses(log_pitch)), smoothed + voiced)
+            noise = self._filter(*self._noise_for(log_pitch), smoothed + unvoiced)
+            return self.fourier.synthesize(pulses[0] + noise[0], pulses[1] + noise[1])
+
+    def _noise_for(self, frames: Tensor) -> tuple[Tensor, Tensor]:
+        """Only training draws where it starts, so the same text gives the same samples."""
+        rows = torch.arange(frames.shape[1], device=frames.device)[None]
+        if self.training:
+            rows = rows + torch.randint(synthesis.NOISE_FRAMES, (len(frames), 1), device=frames.device)
+        rows = rows % synthesis.NOISE_FRAMES
+        return nn.functional.embedding(rows, self.noise[0]), nn.functional.embedding(rows, self.noise[1])
+
+    def _filter(self, real: Tensor, imaginary: Tensor, envelope: Tensor) -> tuple[Tensor, Tensor]:
+        envelope = envelope.clamp(max=MAX_LOG_GAIN)
+        gain, phase = (envelope @ self.to_log_gain).exp(), envelope @ self.to_phase
+        cosine, sine = gain * phase.cos(), gain * phase.sin()
+        return real * cosine - imaginary * sine, real * sine + imaginary * cosine

@@ -1,23 +1,47 @@
-"""The vocoder's signal processing, which has no weights."""
+"""The vocoder's sources and filter shapes, which have no weights."""
 
+import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from edentts.model.audio.config import MelConfig
+from edentts.model.vocoder.fourier import Fourier
 
-PULSE_HALF_WIDTH = 8
+PULSE_HALF_WIDTH = 8.0
 WARP_HZ = 900
+NOISE_FRAMES = 128
 
 
-def pulse_train(log_pitch: Tensor, mel: MelConfig) -> Tensor:
-    """[B, T] to [B, T × hop] of band-limited pulses with unit power."""
-    hertz = functional.interpolate(log_pitch[:, None].exp(), scale_factor=mel.hop, mode="linear")[:, 0]
-    period = mel.sample_rate / hertz
-    cycles = period.reciprocal().cumsum(1, dtype=torch.float64)
-    distance = ((cycles - cycles.round()).float() * period).abs().clamp(1e-4, PULSE_HALF_WIDTH) * torch.pi
-    window = 0.5 + 0.5 * torch.cos(distance / PULSE_HALF_WIDTH)
-    return torch.sin(distance) / distance * window * period.sqrt()
+class Pulses(nn.Module):
+    ramps: Tensor
+
+    def __init__(self, mel: MelConfig) -> None:
+        super().__init__()
+        self.sample_rate = mel.sample_rate
+        ramps = triangles((torch.arange(mel.hop) + 0.5) / mel.hop + 0.5, 3)
+        self.register_buffer("ramps", torch.stack([ramps, ramps.cumsum(1)]), persistent=False)
+
+    def forward(self, log_pitch: Tensor) -> Tensor:
+        """[B, T] to [B, T × hop] of band-limited pulses with unit power. The pitch glides from frame to frame."""
+        rate = log_pitch.exp() / self.sample_rate  # in cycles a sample
+        rate = torch.cat([rate[:, :1], rate, rate[:, -1:]], 1)
+        neighbours = torch.stack([rate[:, :-2], rate[:, 1:-1], rate[:, 2:]], 2)
+        rate, cycles = neighbours @ self.ramps[0], neighbours @ self.ramps[1]
+        # Only the sum over frames grows long enough to need float64.
+        turns = cycles[..., -1:].double()
+        start = turns.cumsum(1) - turns
+        cycles = cycles + (start - start.floor()).float()
+        angle = ((cycles - (cycles + 0.5).floor()).abs() / rate).clamp(1e-4, PULSE_HALF_WIDTH) * torch.pi
+        window = 0.5 + 0.5 * torch.cos(angle * (1 / PULSE_HALF_WIDTH))
+        return (torch.sin(angle) * window / (angle * rate.sqrt())).flatten(1)
+
+
+def looped_noise(hop: int) -> Tensor:
+    """[2, frames, F]: the spectra of white noise whose end runs into its start. It is the same on every machine."""
+    noise = torch.tensor(np.random.RandomState(0).uniform(-(3**0.5), 3**0.5, NOISE_FRAMES * hop), dtype=torch.float32)
+    wrapped = functional.pad(noise[None], (hop, hop), "circular")
+    return torch.cat(Fourier(hop).analyse(wrapped))[:, 1:-1].contiguous()
 
 
 def triangles(points: Tensor, knots: int) -> Tensor:
@@ -36,18 +60,3 @@ def minimum_phase(log_magnitude: Tensor) -> Tensor:
     cepstrum = torch.fft.irfft(log_magnitude)
     size = cepstrum.shape[-1]
     return 2 * torch.fft.rfft(cepstrum[..., : size // 2], size).imag
-
-
-def short_time_spectra(source: Tensor, hop: int) -> Tensor:
-    """[..., T × hop] to [..., T, F]: Hann frames of two hops, with two more hops for a filter to ring in."""
-    frames = functional.pad(source, (hop // 2, hop // 2)).unfold(-1, 2 * hop, hop)
-    return torch.fft.rfft(frames * torch.hann_window(2 * hop, device=source.device), 4 * hop)
-
-
-def overlap_add(spectra: Tensor, hop: int) -> Tensor:
-    """The inverse of `short_time_spectra`, for [B, T, F]."""
-    quarters = torch.fft.irfft(spectra).unflatten(2, (4, hop)).unbind(2)
-    summed = functional.pad(quarters[0], (0, 0, 0, 3))
-    for delay in (1, 2, 3):
-        summed = summed + functional.pad(quarters[delay], (0, 0, delay, 3 - delay))
-    return summed.flatten(1)[:, hop // 2 : hop // 2 + spectra.shape[1] * hop]

@@ -1,6 +1,7 @@
 """Write a text as synthetic speech."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,24 +12,32 @@ from edentts.stages import paths
 if TYPE_CHECKING:
     from edentts.model.text.config import TextConfig
 
+PIPE = Path("-")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
     parser.add_argument(
         "--lines", type=Path, metavar="FILE", help="speak each line to 0001.wav, 0002.wav, ... in a folder"
     )
-    parser.add_argument("--voice", type=Path, default=paths.VOICE, metavar="DIR", help="default: voice")
+    parser.add_argument(
+        "--voice", default=str(paths.VOICE), metavar="DIR", help="or a models:/ address; default: voice"
+    )
+    parser.add_argument("--device", default="cpu", metavar="NAME", help="cpu (the default), cuda or cuda:N")
+    parser.add_argument("--threads", type=int, metavar="N", help="default: one for each core")
     parser.add_argument("--vocoder", metavar="SOURCE", help="a HiFi-GAN's folder, or hf:OWNER/NAME; default: its own")
     parser.add_argument("--speaker", metavar="NAME", help="default: the voice's first")
     parser.add_argument("--speed", type=float, default=1.0, metavar="X", help="0.5 to 2; default: 1")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help=".wav, .flac, .ogg or .mp3")
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="FILE", help=".wav, .flac, .ogg or .mp3; - pipes a WAV"
+    )
 
 
 def _numbered_lines(file: Path, folder: Path, config: "TextConfig") -> dict[Path, str]:
     from edentts.model.audio.waveform import FORMATS
     from edentts.model.text.normalize import normalize
 
-    require(folder.suffix.lower() not in FORMATS, f"with --lines, -o names a folder, not {folder}")
+    require(folder.suffix.lower() not in FORMATS and folder != PIPE, f"with --lines, -o names a folder, not {folder}")
     lines = {number: line for number, line in enumerate(read_text(file).splitlines(), 1) if line.strip()}
     require(bool(lines), f"{file} is empty; write a sentence on each line")
     for number, line in lines.items():
@@ -41,15 +50,21 @@ def _numbered_lines(file: Path, folder: Path, config: "TextConfig") -> dict[Path
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from edentts.model.audio.waveform import write_speech
-    from edentts.model.voice import Voice
+    from edentts.model.audio.waveform import pipe_speech, write_speech
+    from edentts.stages.voices import Voice
 
-    voice = Voice.load(arguments.voice, vocoder=arguments.vocoder)
+    require(
+        arguments.output != PIPE or not sys.stdout.isatty(), "-o - writes audio; pipe it to a player, such as aplay"
+    )
+    voice = Voice.load(arguments.voice, arguments.device, arguments.threads, arguments.vocoder)
     if arguments.lines:
         require(arguments.text is None, "give TEXT or --lines, not both")
         texts = _numbered_lines(arguments.lines, arguments.output, voice.card.text)
     else:
         texts = {arguments.output: read_text(None) if arguments.text is None else arguments.text}
     for file, text in texts.items():
-        chunks = voice.stream(text, arguments.speaker, arguments.speed)
-        write_speech(file, (chunk.samples for chunk in chunks), voice.sample_rate)
+        chunks = (chunk.samples for chunk in voice.stream(text, arguments.speaker, arguments.speed))
+        if file == PIPE:
+            pipe_speech(sys.stdout.fileno(), chunks, voice.sample_rate)
+        else:
+            write_speech(file, chunks, voice.sample_rate)

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from prefect import get_run_logger, task
 from prefect.artifacts import create_link_artifact
 from prefect.cache_policies import NO_CACHE
+from prefect.runtime import task_run
 from prefect.states import Completed, State
 
 from edentts.model.errors import InputError
@@ -68,7 +69,7 @@ def _ask(dvc: DvcProcess, name: str, request: dict[str, Any]) -> Any:
     raise failure(f"{name}: " + ("\n".join(log.error) or answer["problem"]))
 
 
-def _is_worth_retrying(_task: Any, task_run: Any, state: State[Any]) -> bool:
+def _is_worth_retrying(_task: Any, _run: Any, state: State[Any]) -> bool:
     return isinstance(state.data, TransientError)
 
 
@@ -78,7 +79,8 @@ def _stage(dvc: DvcProcess, name: str, force: bool) -> State[Any]:
     try:
         changed = _ask(dvc, name, {"run": name, "force": force})
     except TransientError as error:
-        logger.warning("%s", error)
+        if task_run.run_count <= len(RETRY_SECONDS):
+            logger.warning("%s; trying again", error)
         raise
     logger.info("%s: %s", name, f"done in {time.monotonic() - began:.1f} s" if changed else "up to date")
     return Completed(name="Completed" if changed else "UpToDate", data=changed)

@@ -1,0 +1,36 @@
+"""Makes clips alike in all but the speech, and spoils the ones that are meant to be bad."""
+
+import librosa
+import numpy as np
+import pyloudnorm
+from scipy import signal
+
+LUFS = -23.0  # EBU R 128
+PEAK = 10 ** (-1 / 20)  # leaves room for the overshoot when a browser resamples
+SILENCE_DB = 45
+MARGIN_SECONDS = 0.25
+
+
+def _framed(samples: np.ndarray, rate: int, random: np.random.Generator) -> np.ndarray:
+    """Silence at the ends is a system's signature, and equal lengths would pair a recording with its copies."""
+    speech, _ = librosa.effects.trim(samples / np.abs(samples).max(), top_db=SILENCE_DB)
+    margin = round(MARGIN_SECONDS * rate)
+    return np.pad(speech, (margin, margin + int(random.integers(margin))))
+
+
+def match_loudness(clips: list[np.ndarray], rate: int, random: np.random.Generator) -> tuple[list[np.ndarray], float]:
+    """The clips at one ITU-R BS.1770 loudness, and that loudness. If any would clip, all are turned down."""
+    meter = pyloudnorm.Meter(rate)
+    clips = [_framed(clip, rate, random) for clip in clips]
+    for clip in clips:
+        clip *= 10 ** ((LUFS - meter.integrated_loudness(clip)) / 20)
+    gain = min(1.0, PEAK / max(float(np.abs(clip).max()) for clip in clips))
+    for clip in clips:
+        clip *= gain
+    return clips, LUFS + 20 * float(np.log10(gain))
+
+
+def spoil(samples: np.ndarray, rate: int, noise_db: float, top_hz: float, random: np.random.Generator) -> np.ndarray:
+    """Noise that follows the speech, `noise_db` from its level, then a low-pass filter."""
+    noisy = samples * (1 + 10 ** (noise_db / 20) * random.standard_normal(len(samples)))
+    return signal.sosfilt(signal.butter(8, top_hz, fs=rate, output="sos"), noisy).astype(np.float32)

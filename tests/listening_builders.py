@@ -15,6 +15,7 @@ def fake_key(systems, sentences):
         format=FORMAT,
         study="0123456789abcdef",
         request=Request({}, {}, None),
+        language="en-us",
         sentences=[Sentence(name, "Text.", "speaker", name) for name in names(sentences)],
         clips={system: names(sentences) for system in systems},
         labels={system: system for system in systems} | {"recordings": "recordings (synthetic)"},

@@ -9,7 +9,7 @@ import numpy as np
 import pyloudnorm
 import pytest
 import soundfile
-from builders import contents, hum, run
+from builders import contents, edit, hum, run
 from listening_builders import ratings_of
 from mlflow import MlflowClient
 
@@ -18,7 +18,7 @@ from edentts.pipelines.flows.listening_test import add_arguments
 from edentts.stages import paths
 from edentts.stages.listening import making
 from edentts.stages.listening.levels import LUFS, PEAK, match_loudness
-from edentts.stages.listening.sentences import audio_files, held_out
+from edentts.stages.listening.sentences import audio_files
 from edentts.stages.listening.study import Request, Sentence, clip_file, read_key, study_folder
 from edentts.stages.listening.systems import read_clips
 from edentts.stages.tables import read_table, write_json, write_table
@@ -96,13 +96,15 @@ def test_from_a_built_project_to_the_table(project, monkeypatch):
     assert logged >= {"key.json", "page.zip", "ratings", "speeds", "results/mos.png", "results/report.txt"}
 
 
-def test_a_study_is_made_whole_and_never_over_another(project, monkeypatch):
+def test_a_german_study_has_no_piper_and_is_never_made_over(project, monkeypatch):
     monkeypatch.chdir(project)
-    write_json(study_folder("mos") / "ratings" / "sent.json", {})
+    edit(project / "voice" / "voice.json", '"en-us"', '"de"')
+    making.make_study(study := study_folder("mos"), Request({}, {}, 2), seed=0)
+    assert list(read_key(study).clips) == ["recordings", "vocoded", "voice", "anchor"]
+    before = contents(study.parent)
     with pytest.raises(OSError, match="not empty"):
-        making.make_study(study_folder("mos"), Request({}, {}, 2), seed=0)
-    assert sorted(map(str, contents(project / "listening"))) == ["mos/ratings/sent.json", "sentences.txt"]
-    assert {each.name for each in held_out("test", ["low"])}.isdisjoint(e.name for e in held_out("validation", ["low"]))
+        making.make_study(study, Request({}, {}, 2), seed=0)
+    assert contents(study.parent) == before
 
 
 def test_other_options_are_not_taken_for_the_study_that_was_made():

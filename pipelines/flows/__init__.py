@@ -11,6 +11,7 @@ from typing import Any
 
 FLOWS = {
     "train": "build the voice, with a task for each stage",
+    "listening-test": "make a blinded MOS study, and score its ratings",
     "ablation": "compare the paper's three ways to guide attention",
 }
 

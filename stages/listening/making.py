@@ -45,9 +45,7 @@ def make_study(study: Path, request: Request, seed: int) -> None:
     sentences = held_out("test", voice.speakers)[: request.sentences or SENTENCES]
     spare = held_out("validation", voice.speakers)
     require(len(sentences) >= 2 and bool(spare), "too few held-out sentences are by the voice's speakers; record more")
-    defaults = [
-        system for system in DEFAULT_SYSTEMS if system != "piper" or getattr(voice.card.text, "is_english", True)
-    ]
+    defaults = [system for system in DEFAULT_SYSTEMS if system != "piper" or voice.card.text.is_english]
     count = len(sentences) * (len(defaults) + len(request.voices) + len(request.audio))
     require(count <= MOST_CLIPS, f"each listener would rate {count} clips, over {MOST_CLIPS}; lower --sentences")
     write_list(sentences)
@@ -79,6 +77,7 @@ def make_study(study: Path, request: Request, seed: int) -> None:
         format=FORMAT,
         study=secrets.token_hex(8),
         request=request,
+        language=voice.card.text.language,
         sentences=sentences,
         clips=names,
         labels=_labels(list(systems), sentences),

@@ -17,10 +17,11 @@ PREDICTED = "predicted.json"
 def predict(study: Path, key: Key, recognizer: str) -> dict[str, dict[str, float]]:
     """Scored once, since a study's clips never change."""
     if not (study / PREDICTED).exists():
-        transcriber, figures = Transcriber(recognizer), {}
+        transcriber, figures = Transcriber(recognizer, key.language), {}
         for system, clips in tqdm(key.clips.items(), desc="predict scores", unit=" systems", mininterval=2):
             prepared = [prepare(read_mono(clip_file(study, clip), RATE), RATE) for clip in clips]
-            errors = error_rates([each.text for each in key.sentences], list(map(transcriber.transcribe, prepared)))
+            heard = list(map(transcriber.transcribe, prepared))
+            errors = error_rates([each.text for each in key.sentences], heard, key.language)
             figures[system] = {"predicted_mos": predicted_mos(prepared), "predicted_wer": errors["wer"]}
         with replacing(study / PREDICTED) as scratch:
             write_json(scratch, figures)

@@ -14,11 +14,13 @@ from edentts.stages.tables import Split, read_table
 def held_out(split: Split, speakers: list[str]) -> list[Sentence]:
     """Each sentence once. Speakers take turns, so that the first few cover them all."""
     require(paths.EXAMPLES.exists(), f"{paths.EXAMPLES} is missing; build the project with `dvc repro`")
-    clips = read_table(paths.EXAMPLES)
+    # As written, since the spoken form holds this project's lexicon, which other systems cannot read.
+    clips = read_table(paths.MANIFEST)
+    clips = clips[clips.recording.isin(read_table(paths.EXAMPLES).recording)]
     clips = clips[(clips.split == split) & clips.speaker.isin(speakers)]
     unread: dict[str, list[Sentence]] = {speaker: [] for speaker in speakers}
     for clip in clips.itertuples():
-        text = " ".join(clip.spoken.split())
+        text = " ".join(clip.text.split())
         unread[clip.speaker].append(Sentence(sentence_hash(text)[:8], text, clip.speaker, clip.recording))
     chosen: dict[str, Sentence] = {}
     while any(unread.values()):

@@ -60,6 +60,7 @@ class Key:
     format: int
     study: str
     request: Request
+    language: str
     sentences: list[Sentence]
     clips: dict[str, list[str]]  # system: its clip for each sentence
     labels: dict[str, str]  # system: its name in the results

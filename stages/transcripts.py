@@ -6,19 +6,12 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from edentts.model.text.config import TextConfig
-from edentts.model.text.normalize import read
-from edentts.model.text.tokens import tokenize
-from edentts.model.text.unspeakable import describe
 from edentts.stages.corpus.problem import Problem
 from edentts.stages.findings import Findings
+from edentts.stages.spelling import spell_batch
 
 CHARACTERS_FOR_A_POOL = 200_000  # for fewer, workers take longer to start than they save
 BATCH = 500
-
-
-def _spell(texts: list[str], config: TextConfig) -> list[tuple[str, str, str]]:
-    readings = (read(text, config) for text in texts)
-    return [(spoken, spoken and tokenize(spoken, config), describe(skipped)) for spoken, skipped in readings]
 
 
 def spell_out(
@@ -27,7 +20,7 @@ def spell_out(
     """`spoken` and `tokens` for each text that has words, under its index. `places` are the texts' files and lines."""
     pool = Parallel(-1 if texts.str.len().sum() >= CHARACTERS_FOR_A_POOL else 1)
     batches = (list(texts.iloc[start : start + BATCH]) for start in range(0, len(texts), BATCH))
-    rows = list(chain.from_iterable(pool(delayed(_spell)(batch, config) for batch in batches)))
+    rows = list(chain.from_iterable(pool(delayed(spell_batch)(batch, config) for batch in batches)))
     found = Findings()
     for text, place, (spoken, _, unknown) in zip(texts, places, rows, strict=True):
         if not spoken:

@@ -99,6 +99,14 @@ def test_a_short_shard_and_an_unreadable_file_are_tried_again(tmp_path, files, e
     assert_holds_only(tmp_path, expected, "0127")
 
 
+def test_a_stores_lists_change_with_any_of_its_features(tmp_path, expected):
+    clip = expected["0"]
+    variants = [clip, *(clip._replace(**{name: array / 2}) for name, array in clip._asdict().items())]
+    for number, variant in enumerate(variants):
+        write_store(tmp_path / str(number), [("0", variant)], MEL, TRIM, mel_filters(MEL))
+    assert len({file.read_bytes() for file in tmp_path.glob("*/*.clips")}) == 4
+
+
 def test_reading_a_whole_store_leaves_none_of_it_in_memory(tmp_path):
     clip = Features(np.ones(1000 * MEL.hop), np.ones((1000, MEL.bands)), np.ones(1000))
     write_store(tmp_path, ((str(number), clip) for number in range(100)), MEL, TRIM, mel_filters(MEL))

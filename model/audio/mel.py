@@ -7,12 +7,13 @@ import scipy.fft
 
 from edentts.model.audio.config import MelConfig
 
-BLOCK_FRAMES = 96  # a block's arrays stay in the processor's cache, which makes the whole three times as fast
+BLOCK_FRAMES = 96  # a block's arrays stay in the processor's cache
 BAND_GROUPS = 4
 # Slaney's scale: a mel is a fixed step up to the knee, and a fixed ratio above it.
 KNEE_HZ, KNEE_MEL, LOG_STEP = 1000, 15, np.log(6.4) / 27
 
 
+@cache
 def band_edges(config: MelConfig) -> np.ndarray:
     """[M + 2] hertz. Band m rises from edge m, peaks at edge m + 1 and ends at edge m + 2."""
     mels = np.linspace(0, KNEE_MEL + np.log(config.max_hz / KNEE_HZ) / LOG_STEP, config.bands + 2)

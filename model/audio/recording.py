@@ -30,11 +30,11 @@ class Recording(NamedTuple):
 
 def _read(path: Path) -> tuple[np.ndarray, int]:
     try:
-        # Python opens it: libsndfile calls every failure to open a "system error".
-        with path.open("rb") as handle, soundfile.SoundFile(handle.fileno(), closefd=False) as file:
+        # Python tries it first: libsndfile calls every failure to open a "system error".
+        with path.open("rb"), soundfile.SoundFile(path) as file:
             require(file.frames <= MAX_FILE_SECONDS * file.samplerate, "it is minutes long; cut it into sentences")
             require(file.frames * file.channels <= MAX_FILE_SAMPLES, "it is too large; save it as mono at 48 kHz")
-            if file.subtype == "PCM_16":  # numpy converts three times as fast
+            if file.subtype == "PCM_16":  # numpy converts it faster
                 return file.read(dtype="int16", always_2d=True) * np.float32(2**-15), file.samplerate
             channels = file.read(dtype="float32", always_2d=True)
     except soundfile.LibsndfileError as error:

@@ -6,6 +6,7 @@ A shard never changes, and is named for its clips. It counts once its list exist
 import hashlib
 import json
 import uuid
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -20,7 +21,8 @@ FULL_SCALE = 32767
 LIST = ".clips"
 DTYPES = {".samples": "<i2", ".mel": "<f4", ".pitch": "<f4"}
 
-Entry = dict[str, Any]  # a clip's `frames`, and whatever else was noted of it
+# A clip's `frames`, the `crc` of its rows, and whatever else was noted of it. So the lists identify a store.
+Entry = dict[str, Any]
 
 
 class Features(NamedTuple):
@@ -46,10 +48,11 @@ def draft_shard(folder: Path, clips: Iterable[tuple[str, Features, Entry]]) -> S
     with ExitStack() as stack:
         files = [stack.enter_context(draft.stem.with_suffix(suffix).open("wb")) for suffix in DTYPES]
         for recording, (samples, mel, log_pitch), entry in clips:
-            arrays = np.rint(samples * FULL_SCALE), mel, log_pitch
+            arrays, checksum = (np.rint(samples * FULL_SCALE), mel, log_pitch), 0
             for file, array, dtype in zip(files, arrays, DTYPES.values(), strict=True):
-                file.write(np.ascontiguousarray(array, dtype).data)
-            draft.clips[recording] = {**entry, "frames": len(mel)}
+                file.write(stored := np.ascontiguousarray(array, dtype).data)
+                checksum = zlib.crc32(stored, checksum)
+            draft.clips[recording] = {**entry, "frames": len(mel), "crc": checksum}
     return draft
 
 

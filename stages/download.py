@@ -25,7 +25,7 @@ def download(params: Params, run: Run) -> None:
         folder = corpus_folder(source, settings.starter_seed)
         corpus = read_source(source, settings.starter_seed)
         print(f"{source}: {len(corpus.rows)} clips ({corpus.layout})", file=sys.stderr)
-        problems += [str(problem) for problem in corpus.problems]
+        problems += corpus.problems
         notes += corpus.notes
         # New recordings of a speaker join the old ones.
         joins = folder.name == INCOMING

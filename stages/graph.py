@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from edentts.stages import paths
-from edentts.stages.digests import path_digest, value_digest
+from edentts.stages.digests import file_digests, path_digest, value_digest
 from edentts.stages.params import read_yaml
 
 
@@ -15,10 +15,17 @@ def stage_names() -> list[str]:
     return list(read_yaml(paths.GRAPH)["stages"])
 
 
+def _data_digest(path: Path) -> str:
+    # The store's lists hold checksums of its shards, which are gigabytes, and which DVC touches on every run.
+    if path == paths.FEATURES:
+        return value_digest(file_digests(sorted([*path.glob("*.clips"), *path.glob("*.json")])))
+    return path_digest(path)
+
+
 def stage_inputs(stage: str) -> dict[str, Any]:
     """The stage's settings, fingerprints and data hashes. Equal inputs mean an equal result."""
     definition, params = read_yaml(paths.GRAPH)["stages"][stage], read_yaml(paths.PARAMS)
-    inputs = {dependency: path_digest(Path(dependency)) for dependency in definition.get("deps", [])}
+    inputs = {dependency: _data_digest(Path(dependency)) for dependency in definition.get("deps", [])}
     for entry in definition.get("params", []):
         if isinstance(entry, str):
             keys = entry.replace("${preset}", params["preset"]).split(".")

@@ -39,7 +39,9 @@ def write_table(path: Path, table: pd.DataFrame) -> None:
 
 
 def read_table(path: Path) -> pd.DataFrame:
-    return pd.read_json(path, lines=True, dtype=False, convert_dates=False)
+    # In parts, because the parser needs many times the memory of the table.
+    with pd.read_json(path, lines=True, dtype=False, convert_dates=False, chunksize=5000) as parts:
+        return pd.concat(parts)
 
 
 def write_json(path: Path, document: Any) -> None:

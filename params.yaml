@@ -26,6 +26,7 @@ text:
   tokens: phonemes  # or characters, given many hours of speech
   language: en-us  # one of espeak-ng's, such as es, de or pt-br
   lexicon:  # how to say a word or phrase: a respelling, or /IPA/
+    edentts: eden T T S
     # nginx: engine x
     # Nguyen: /wɪn/
 

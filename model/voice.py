@@ -1,6 +1,5 @@
 """Text in, speech out."""
 
-import logging
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,9 +10,8 @@ import numpy as np
 from edentts.model.audio.waveform import Audio
 from edentts.model.errors import require
 from edentts.model.speaking.engine import Engine, load_engine
-from edentts.model.text.phrases import split_phrases
+from edentts.model.text.phrases import Utterance, utterances
 from edentts.model.text.symbols import SymbolTable
-from edentts.model.text.tokens import tokenize
 from edentts.model.voice_folder import VoiceCard, read_voice
 
 SLOWEST, FASTEST = 0.5, 2.0
@@ -21,17 +19,10 @@ LARGEST_SCALE = 10
 PEAK = 0.99
 FADE_SAMPLES = 128
 
-logger = logging.getLogger("edentts")
-
 
 class TokenDuration(NamedTuple):
     token: str
     seconds: float
-
-
-class Utterance(NamedTuple):
-    tokens: list[int]
-    pause_before: float  # seconds
 
 
 class Voice:
@@ -96,16 +87,7 @@ class Voice:
         return 0 if speaker is None else self.speakers.index(speaker)
 
     def _utterances(self, text: str) -> Iterator[Utterance]:
-        said_anything = False
-        for phrase in split_phrases(text):
-            tokens = tokenize(phrase.spoken, self.card.text)
-            if unknown := self._symbols.unknown(tokens):
-                logger.warning("skipped %s in %r: the voice never learned them", unknown, phrase.spoken.strip())
-            ids = self._symbols.encode(tokens)
-            if any(self.card.symbols[token].isalpha() for token in ids):
-                yield Utterance(ids, phrase.pause_before)
-                said_anything = True
-        require(said_anything, "nothing to say: the text has no words or numbers that this voice can speak")
+        return utterances(text, self.card.text, self._symbols)
 
     def _stretched(
         self, text: str, speed: float, scales: Sequence[float] | None

@@ -2,7 +2,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from builders import ROOT, edit, run
+from builders import edit, run
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -46,7 +46,7 @@ def test_each_entry_comes_back_in_its_place(parts):
 
 def test_normalize_uses_the_project_or_the_voice(built, tmp_path):
     for name in ("params.yaml", "dvc.yaml"):
-        shutil.copy(ROOT / name, tmp_path)
+        shutil.copy(built / name, tmp_path)
     edit(tmp_path / "params.yaml", "# nginx:", "nginx:")
     card, weights = read_voice(built / "voice")
     write_voice(tmp_path / "other", replace(card, text=TextConfig(language="es", lexicon={"nginx": "ene"})), weights)

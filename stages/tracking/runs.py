@@ -16,6 +16,7 @@ from mlflow.entities import Metric, Param
 
 from edentts.model.audio.waveform import Audio
 from edentts.stages import paths
+from edentts.stages.digests import value_digest
 from edentts.stages.exits import LINK_PREFIX
 from edentts.stages.tracking.store import FAULTS, Store, is_outage, open_store
 
@@ -36,7 +37,11 @@ class Run:
         self._retry_at = 0.0
 
     def log_params(self, values: Mapping[str, Any]) -> None:
-        params = [Param(name, str(value)) for name, value in _flatten(values).items()]
+        flat = _flatten(values)
+        # A user's words would break MLflow's rules for names.
+        if entries := {name: flat.pop(name) for name in list(flat) if name.startswith("text.lexicon.")}:
+            flat["text.lexicon"] = f"{len(entries)} entries, {value_digest(entries)}"
+        params = [Param(name, str(value)) for name, value in flat.items()]
         self._send(partial(self._client.log_batch, self.id, params=params))
 
     def log_metrics(self, values: Mapping[str, Any], step: int = 0) -> None:

@@ -36,11 +36,16 @@ def _money(match: Match) -> str:
     return f"{large} {small}" if whole.strip("0") else small
 
 
+def _shillings(match: Match) -> str:
+    return f"{words(match[1])} shilling{'s' * (match[1] != '1')} {words(match[2])} {'penny' if match[2] == '1' else 'pence'}"
+
+
 RULES: list[Rule] = [
     (rf"\b({one_of(CODES)}) ?(?=\d)|(?<=\d) ?({one_of(CODES)})\b", lambda m: CODES[m[1] or m[2]]),
     (rf"({NUMBER}(?:,\d\d)?) ?({SIGN})(?! ?\.?\d)", r"\2\1"),
     (rf"({SIGN}\d++),(\d\d)\b(?!,\d)", r"\1.\2"),
     (rf"({SIGN})({NUMBER})-{SIGN}?({NUMBER})", lambda m: f"{number(m[2])} to {m[1]}{m[3]}"),
     (rf"(\b{one_of(COUNTRIES)})?({SIGN}) ?({NUMBER})({SCALE})?(?: (?:dollar|pound|euro)s\b)?", _money),
+    (r"\b(\d\d?)s\. ?(\d\d?)d\b(?:\.(?! [A-Z]))?", _shillings),
     (r"(?<![\d.,])1 ?¢", "one cent"),
 ]

@@ -62,7 +62,7 @@ ARITHMETIC: list[Rule] = [
     (r"(?<=\d)e(?:(-)|\+)(?=\d)", lambda m: "times ten to the power of" + " minus" * bool(m[1])),
     (r"~ ?(?=[$£€¥]?\d)", " approximately "),
 ]
-RANGES: list[Rule] = [(rf"(?<![\w.,:/-])({AMOUNT})-({AMOUNT})(?![\d/-])", _range), (r"(?<=%)-(?=\d)", " to ")]
+RANGES: list[Rule] = [(rf"(?<![\w.,:/-])({AMOUNT})(?:-| - )({AMOUNT})(?![\d/-])", _range), (r"(?<=%)-(?=\d)", " to ")]
 FRACTIONS: list[Rule] = [
     (
         rf"{ALONE}(?:(\d{{1,3}})[ -](?=\d\d?/))?([1-9]\d{{0,2}})/([1-9]\d{{0,3}})(?i:st|nd|rds?|ths?)?(?![\d/]|[.,]\d)",

@@ -3,7 +3,7 @@
 import re
 
 from edentts.model.text.english.words import NUMBER, OWN_STOP, number
-from edentts.model.text.rules import Match, Rule, one_of, table
+from edentts.model.text.rules import Match, Rule, following, one_of, table
 
 UNITS = table("""
     nm nanometer, μm micrometer, mm millimeter, cm centimeter, m meter, km kilometer, ft foot, yd yard, mi mile,
@@ -40,8 +40,9 @@ def _name(unit: str, shape: str | None) -> str:
 
 def _measure(match: Match) -> str:
     article, amount, gap, shape, unit, power = match.groups()
-    # Not units: "1990s", "Route 9 W", "plan 4-g".
-    if (unit == "s" and not gap and "." not in amount) or (gap == "-" and len(unit) == 1):
+    # Not units: "1990s", "plan 4-g", "in 1900 L. Baum".
+    is_initial = gap and unit.isupper() and re.match(r"\. [A-Z]", following(match)) and len(amount) == 4
+    if (unit == "s" and not gap and "." not in amount) or (len(unit) == 1 and (gap == "-" or is_initial)):
         return match[0]
     name = _name(unit, shape or power)
     is_part = re.fullmatch(r"1/\d+|[¼-¾]", amount)

@@ -1,7 +1,7 @@
 # Stages run as modules, so this graph serves a checkout and an installed package alike.
 stages:
   fingerprint:
-    desc: Check the settings, and hash the code and the corpora
+    desc: Check the settings, and hash the code, the corpora and the starting voice
     cmd: python -m edentts.stages.fingerprint
     always_changed: true
     outs:
@@ -12,6 +12,8 @@ stages:
     cmd: python -m edentts.stages.download
     params:
       - corpus
+      - start
+      - presets.${preset}.held_out
       - data/fingerprints.json: [code.download, corpus]
     outs:
       - data/manifest.jsonl
@@ -26,6 +28,7 @@ stages:
     deps: [data/manifest.jsonl]
     params:
       - text
+      - presets.${preset}.tokens
       - data/fingerprints.json: [code.normalize]
     outs: [data/text.jsonl, data/normalize_findings.json]
 
@@ -64,7 +67,7 @@ stages:
       - hardware
       - vocoder
       - presets.${preset}.vocoder
-      - data/fingerprints.json: [code.train_vocoder, vocoder]
+      - data/fingerprints.json: [code.train_vocoder, vocoder, start]
     outs:
       - trained/vocoder.safetensors
       - trained/vocoder.json
@@ -78,7 +81,7 @@ stages:
       - seed
       - hardware
       - presets.${preset}.acoustic
-      - data/fingerprints.json: [code.train_acoustic]
+      - data/fingerprints.json: [code.train_acoustic, start]
     outs:
       - trained/acoustic.safetensors
       - trained/vocabulary.json
@@ -99,6 +102,7 @@ stages:
       - seed
       - text
       - mel
+      - presets.${preset}.tokens
       - presets.${preset}.acoustic
       - presets.${preset}.vocoder
       - data/fingerprints.json: [code.package]
@@ -119,7 +123,8 @@ stages:
     params:
       - evaluation
       - presets.${preset}.test_sentences
-      - data/fingerprints.json: [code.evaluate]
+      - retrain.gate
+      - data/fingerprints.json: [code.evaluate, start]
     metrics:
       - metrics/evaluation.json: {cache: false}
 

@@ -9,9 +9,11 @@ corpus:
   test_share: 0.035
   validation_share: 0.015
 
+name: edentts  # of the voice, in the MLflow model registry; null registers nothing
 preset: fast  # one of `presets` below
 seed: 0
 vocoder: null  # a HiFi-GAN to use in place of training a vocoder: its folder, an archive, a URL, or hf:OWNER/NAME
+start: null  # a voice folder to go on from. The last source then counts as new, and makes up half of training
 
 hardware:
   device: auto  # auto, cpu or cuda
@@ -23,10 +25,8 @@ hardware:
   first_machine: null  # HOST:PORT, where several machines meet
 
 text:
-  tokens: phonemes  # or characters, given many hours of speech
   language: en-us  # one of espeak-ng's, such as es, de or pt-br
   lexicon:  # how to say a word or phrase: a respelling, or /IPA/
-    edentts: eden T T S
     # nginx: engine x
     # Nguyen: /wɪn/
 
@@ -49,8 +49,22 @@ energy:
 evaluation:
   recognizer: auto  # wav2vec 2.0 for English, else Whisper; or a CTC or Whisper model on Hugging Face, or its folder
 
+retrain:
+  cron: 0 3 * * *  # when `edentts schedule` looks in incoming/, in local time
+  settle_seconds: 120  # files count as arrived once nothing has changed for this long
+  steps_share: 0.25  # of the preset's steps
+  learning_rate_share: 0.75
+  gate:  # what a voice that has a `start` must pass
+    sentences: 40  # held-out ones, that each speaker says
+    max_wer: 25  # for a new speaker
+    max_recordings_wer: 60  # for the new recordings, against their transcripts
+    max_mos_drop: 0.2  # of an old speaker's predicted MOS
+    max_pitch_shift: 1.5  # of an old speaker, in semitones
+
 presets:
   fast:
+    tokens: phonemes  # or characters, given many hours of speech
+    held_out: null  # fixed numbers of sentences, in place of the corpus's shares
     acoustic:
       model:
         embedding: 192
@@ -94,6 +108,8 @@ presets:
 
   # Eden-TTS as published, for LJ Speech and a GPU.
   paper:
+    tokens: characters
+    held_out: {test: 500, validation: 100}
     acoustic:
       model:
         embedding: 512
@@ -125,6 +141,8 @@ presets:
 
   # Runs the real code in seconds, and babbles. For tests.
   tiny:
+    tokens: phonemes
+    held_out: null
     acoustic:
       model:
         embedding: 32

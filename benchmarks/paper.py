@@ -27,6 +27,7 @@ from edentts.model.eden.batches import Example
 from edentts.model.eden.energy import EnergyWeights
 from edentts.model.eden.network import EdenTTS
 from edentts.model.eden.task import EdenTask
+from edentts.model.speaking.request import Request
 from edentts.model.speaking.torch_engine import TorchEngine
 from edentts.model.training.feeding import to_device
 from edentts.model.training.hardware import pick_device
@@ -111,9 +112,10 @@ def _speaking(model: EdenTTS, params: Params, device: torch.device) -> dict[str,
     assert own
     engine = TorchEngine(model, Vocoder(own.model, params.mel), device)
     tokens = np.random.default_rng(0).integers(SYMBOLS, size=round(SENTENCE_SECONDS * CHARACTERS_A_SECOND)).tolist()
-    scale = SENTENCE_SECONDS * params.mel.sample_rate / params.mel.hop / float(engine.durations(tokens, 0).sum())
+    plainly = Request(tokens, 0, np.ones(len(tokens), np.float32))
+    scale = SENTENCE_SECONDS * params.mel.sample_rate / params.mel.hop / float(engine.durations(plainly).sum())
     systems: dict[str, Callable[[], np.ndarray]] = {
-        "edentts": lambda: engine.spectrogram(tokens, 0, np.full(len(tokens), scale)),
+        "edentts": lambda: engine.spectrogram(plainly._replace(scales=plainly.scales * scale)),
         "baseline": lambda: plain.speak(torch.tensor(tokens, device=device), scale).cpu().numpy(),
     }
     with torch.no_grad(), torch.nn.utils.parametrize.cached():

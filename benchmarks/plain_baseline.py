@@ -20,7 +20,7 @@ from edentts.stages.params import Params, load_params
 
 def _prepare(corpus: Path, output: Path, params: Params, line: str) -> str:
     name, text = line.split("|")
-    tokens, settings = tokenize(normalize(text, params.text), params.text), params.mel
+    tokens, settings = tokenize(normalize(text, params.front_end), params.front_end), params.mel
     samples, _ = librosa.load(corpus / "wavs" / f"{name}.wav", sr=settings.sample_rate)
     mel = librosa.feature.melspectrogram(
         y=np.pad(samples, (settings.fft_size - settings.hop) // 2, "reflect"),

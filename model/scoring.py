@@ -46,6 +46,13 @@ def error_rates(said: Sequence[str], heard: Sequence[str], language: str = "en-u
     return {"wer": 100 * jiwer.wer(reference, hypothesis), "cer": 100 * jiwer.cer(reference, hypothesis)}
 
 
+def word_errors(said: Sequence[str], heard: Sequence[str], language: str) -> tuple[np.ndarray, np.ndarray]:
+    """For each sentence, its wrong words and its words."""
+    aligned = [jiwer.process_words(words(a, language), words(b, language)) for a, b in zip(said, heard, strict=True)]
+    errors = [each.substitutions + each.deletions + each.insertions for each in aligned]
+    return np.array(errors), np.array([len(each.references[0]) for each in aligned])
+
+
 def predicted_mos(clips: Sequence[np.ndarray]) -> float:
     """DNSMOS P.808. It hears nine seconds at a time, so prepared clips are joined and cut to that length."""
     joined = np.concatenate(clips)

@@ -38,18 +38,25 @@ def _file_name(part: str, content: bytes) -> str:
     return f"{part}-{hashlib.sha256(content).hexdigest()[:16]}.{'onnx' if part in GRAPHS else 'safetensors'}"
 
 
-def write_voice(folder: Path, card: VoiceCard, parts: dict[str, bytes]) -> None:
+def _write(folder: Path, card: bytes, files: dict[str, bytes]) -> None:
     """Atomic: new files go in beside the old under their own hashes, and one rename of the card switches to them."""
-    names = {part: _file_name(part, content) for part, content in parts.items()}
-    for part, name in names.items():
+    for name, content in [*files.items(), (CARD, card)]:
         with replacing(folder / name) as scratch:
-            scratch.write_bytes(parts[part])
-    with replacing(folder / CARD) as scratch:
-        document = {"format": FORMAT, "files": names, **asdict(card)}
-        scratch.write_text(json.dumps(document, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+            scratch.write_bytes(content)
     for old in folder.iterdir():
-        if PART.fullmatch(old.name) and old.name not in names.values():
+        if PART.fullmatch(old.name) and old.name not in files:
             old.unlink()
+
+
+def write_voice(folder: Path, card: VoiceCard, parts: dict[str, bytes]) -> None:
+    names = {part: _file_name(part, content) for part, content in parts.items()}
+    document = json.dumps({"format": FORMAT, "files": names, **asdict(card)}, indent=2, ensure_ascii=False)
+    _write(folder, f"{document}\n".encode(), {names[part]: content for part, content in parts.items()})
+
+
+def voice_digest(folder: Path) -> str:
+    """The card names every other file by its hash, so it stands for the whole voice."""
+    return hashlib.sha256((folder / CARD).read_bytes()).hexdigest()[:16]
 
 
 class StoredVoice:
@@ -59,7 +66,8 @@ class StoredVoice:
         self.folder, file = folder, folder / CARD
         require(file.is_file(), f"no voice in {folder}: build one with `dvc repro`, or name a folder with a {CARD}")
         try:
-            document = json.loads(file.read_bytes())
+            self.document = file.read_bytes()
+            document = json.loads(self.document)
             require(document["format"] <= FORMAT, f"{folder} is from a newer edentts; upgrade edentts to use it")
             self.card = TypeAdapter(VoiceCard).validate_python(document)
             self.files: dict[str, str] = {part: Path(name).name for part, name in document["files"].items()}
@@ -85,8 +93,11 @@ class StoredVoice:
         require(_file_name(part, content) == file.name, f"{file} {DAMAGED}")
         return content
 
+    def parts(self) -> dict[str, bytes]:
+        return {part: self.read(part) for part in self.files}
+
     def graphs(self) -> dict[str, bytes]:
         return {part: self.read(part) for part in GRAPHS}
 
     def copy_to(self, folder: Path) -> None:
-        write_voice(folder, self.card, {part: self.read(part) for part in self.files})
+        _write(folder, self.document, {name: self.read(part) for part, name in self.files.items()})

@@ -4,7 +4,7 @@ import argparse
 import logging
 from importlib.metadata import version
 
-from edentts.pipelines.commands import check, deploy, export, flow, init, normalize, say, ui
+from edentts.pipelines.commands import check, deploy, export, flow, init, normalize, rollback, say, schedule, ui
 from edentts.stages.exits import plain_errors
 
 COMMANDS = {
@@ -15,6 +15,8 @@ COMMANDS = {
     "export": export,
     "flow": flow,
     "deploy": deploy,
+    "schedule": schedule,
+    "rollback": rollback,
     "ui": ui,
 }
 

@@ -1,6 +1,7 @@
 """Making and finding projects."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,16 +16,16 @@ from edentts.stages import paths
 from edentts.stages.corpus.layouts import read_corpus
 from edentts.stages.corpus.sources import KNOWN_NAMES, local_path
 from edentts.stages.corpus.urls import is_url, public_form, remember_private
-from edentts.stages.params import read_yaml, validate_params
+from edentts.stages.params import NAME_CHARACTERS, read_yaml, validate_params
 from edentts.stages.vocoder_source import is_at_hand
 
 TEMPLATES = Path(__file__).parents[1]
 IGNORED = [
     *(f"/{path}/" for path in (paths.FEATURES.parent, paths.CANDIDATE.parent, paths.VOICE, paths.STATE)),
-    f"/{paths.MLFLOW_ARTIFACTS}/",
+    *(f"/{path}/" for path in (paths.MLFLOW_ARTIFACTS, paths.INCOMING, paths.RETRAINING)),
     f"/{paths.MLFLOW_DATABASE}*",
     "/dvc_plots/",
-    "/incoming/",
+    "/listening/",
 ]
 
 
@@ -68,6 +69,7 @@ def init_project(project: Path, sources: list[str], preset: str | None, vocoder:
     require(shutil.which("git") is not None, "DVC needs git; install it")
     params = read_yaml(TEMPLATES / paths.PARAMS)
     params["corpus"]["sources"] = [_as_seen_from(project, source) for source in sources] or params["corpus"]["sources"]
+    params["name"] = re.sub(f"[^{NAME_CHARACTERS}]+", "-", project.resolve().name)[:200].strip("-") or params["name"]
     params["preset"] = preset or params["preset"]
     if vocoder is not None:
         remote = is_url(vocoder) or vocoder.startswith(HUB)

@@ -18,7 +18,7 @@ INHERITED = (Path("dvc.lock"), paths.HELD_OUT, paths.DIGESTS)
 
 
 def settings_for_a_side_project() -> Any:
-    """The current project's, with paths that hold from any folder."""
+    """The current project's, with paths that hold from any folder, and no name to take the champion's alias with."""
     params = read_yaml(paths.PARAMS)
     validate_params(params, paths.PARAMS)
 
@@ -28,7 +28,7 @@ def settings_for_a_side_project() -> Any:
         )
 
     params["corpus"]["sources"] = [anchored(source) for source in params["corpus"]["sources"]]
-    params["vocoder"] = anchored(params["vocoder"])
+    params.update(vocoder=anchored(params["vocoder"]), start=anchored(params["start"]), name=None)
     return params
 
 

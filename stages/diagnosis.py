@@ -23,8 +23,8 @@ def likely_cause(
         )
     if minutes < MINUTES_FOR_PHONEMES:
         return f"{minutes} minutes of speech is too little; record 30 or more"
-    if params.text.tokens == "characters" and minutes < MINUTES_FOR_CHARACTERS:
-        return f"{minutes:.0f} minutes is too little to learn spelling from; set text.tokens to phonemes"
+    if preset.tokens == "characters" and minutes < MINUTES_FOR_CHARACTERS:
+        return f"{minutes:.0f} minutes is too little to learn spelling from; set {prefix}.tokens to phonemes"
     if preset.acoustic.training.steps < FEWEST_STEPS:
         return f"training was too short; raise {prefix}.acoustic.training.steps"
     if forward_sum_loss > LOST_FORWARD_SUM:

@@ -31,7 +31,7 @@ def download(params: Params, run: Run) -> None:
         joins = folder.name == INCOMING
         names, recordings = names_from(folder, corpus.rows), file_digests(corpus.rows)
         for row, name, recording in zip(corpus.rows.values(), names, recordings, strict=True):
-            speaker = row.speaker if joins else speakers.name(source, row.speaker)
+            speaker = speakers.joined(row.speaker) if joins else speakers.name(source, row.speaker)
             rows.append((source, name, recording, speaker, row.text, sentence_hash(row.written)))
     for note in notes[:NOTES_SHOWN]:
         print(f"note: {note}", file=sys.stderr)
@@ -43,12 +43,13 @@ def download(params: Params, run: Run) -> None:
     table = pd.DataFrame(rows, columns=["source", "name", "recording", "speaker", "text", "sentence"])
 
     pinned = json.loads(paths.HELD_OUT.read_bytes()) if paths.HELD_OUT.exists() else {}
-    splits, pinned = assign_splits(set(table.sentence), settings.test_share, settings.validation_share, pinned)
+    splits, pinned = assign_splits(set(table.sentence), settings.test_share, settings.validation_share, pinned, params.chosen.held_out)
     write_json(paths.HELD_OUT, pinned)
     # In hash order, so that the order of lines in a listing changes nothing downstream.
     table = table.sort_values(["sentence", "recording"])
+    newest = settings.sources[-1] if params.start else None
     clips = [
-        Clip(row.source, row.name, row.recording, row.speaker, row.text, splits[row.sentence])
+        Clip(row.source, row.name, row.recording, row.speaker, row.text, splits[row.sentence], row.source == newest)
         for row in table.itertuples()
     ]
     manifest = write_manifest(paths.MANIFEST, clips)
@@ -56,7 +57,7 @@ def download(params: Params, run: Run) -> None:
     write_table(
         paths.RECORDINGS, table[["recording", "source", "name"]].drop_duplicates("recording").sort_values("recording")
     )
-    write_table(paths.SPLITS, manifest[["recording", "split"]].drop_duplicates("recording").sort_values("recording"))
+    write_table(paths.SPLITS, manifest[["recording", "split", "new"]].drop_duplicates("recording").sort_values("recording"))
 
     run.set_tag("synthetic_corpus", str(STARTER in settings.sources))
     run.log_metrics({"clips": manifest.split.value_counts().to_dict()})

@@ -6,12 +6,14 @@ from functools import cache
 from pathlib import Path
 
 from edentts.model.files import replacing
+from edentts.model.voice_folder import voice_digest
 from edentts.stages import paths
 from edentts.stages.corpus.sources import source_digest
 from edentts.stages.digests import value_digest
 from edentts.stages.exits import plain_errors
 from edentts.stages.graph import stage_names
 from edentts.stages.params import load_params
+from edentts.stages.starting_voice import starting_voice
 from edentts.stages.vocoder_source import vocoder_digest
 
 PACKAGE = Path(__file__).parents[1]
@@ -60,6 +62,7 @@ def main() -> None:
     fingerprints = {
         "corpus": value_digest([source_digest(source, corpus.starter_seed) for source in corpus.sources]),
         "vocoder": vocoder_digest(params.vocoder, params.mel),
+        "start": voice_digest(starting_voice(params).folder) if params.start else None,
         "code": {stage: value_digest({name: _read(name)[0] for name in stage_modules(stage)}) for stage in stages},
     }
     with replacing(paths.FINGERPRINTS) as scratch:

@@ -42,7 +42,7 @@ def _report(corpus: Corpus, params: Params) -> Report:
     rows = list(corpus.rows.values())
     listed = [(file, row.speaker, row.text) for file, row in corpus.rows.items()]
     clips = pd.DataFrame(listed, columns=["file", "speaker", "text"], dtype=object)
-    spelled, of_text = spell_out(clips.text, [(row.file, row.line) for row in rows], params.text)
+    spelled, of_text = spell_out(clips.text, [(row.file, row.line) for row in rows], params.front_end)
     clips = clips.join(spelled, how="inner")
 
     batches = in_batches(

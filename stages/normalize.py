@@ -11,7 +11,7 @@ from edentts.stages.transcripts import spell_out
 
 def normalize_transcripts(params: Params, run: Run) -> None:
     clips = read_table(paths.MANIFEST)
-    spelled, found = spell_out(clips.text, [(file, None) for file in files_of(clips)], params.text)
+    spelled, found = spell_out(clips.text, [(file, None) for file in files_of(clips)], params.front_end)
     warn(found.warnings, run)
     set_aside(found.set_aside, len(spelled), run)
     write_table(paths.TEXT, clips.drop(columns="text").join(spelled, how="inner"))

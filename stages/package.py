@@ -35,7 +35,7 @@ def package(params: Params, run: Run) -> None:
         "training": {"acoustic": asdict(preset.acoustic.training), "vocoder": vocoder_training},
     }
     vocoder: Any = TypeAdapter(VocoderConfig | HifiGanConfig).validate_json(paths.VOCODER_CONFIG.read_bytes())
-    card = VoiceCard(params.mel, params.text, preset.acoustic.model, vocoder, **vocabulary, provenance=provenance)
+    card = VoiceCard(params.mel, params.front_end, preset.acoustic.model, vocoder, **vocabulary, provenance=provenance)
     weights = {
         f"{model}.{name}": tensor
         for model, path in (("acoustic", paths.ACOUSTIC), ("vocoder", paths.VOCODER))

@@ -2,9 +2,11 @@
 
 import difflib
 import json
+import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 from ruamel.yaml import YAML, YAMLError
@@ -19,6 +21,7 @@ from edentts.model.vocoder.config import VocoderConfig
 from edentts.stages import paths
 
 FORMAT = 1
+NAME_CHARACTERS = r"\w.-"
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,15 @@ class CorpusParams:
 
 
 @dataclass(frozen=True)
+class TextParams:
+    language: str
+    lexicon: dict[str, str] | None
+
+    def __post_init__(self) -> None:
+        TextConfig("phonemes", self.language, self.lexicon)
+
+
+@dataclass(frozen=True)
 class EnergyParams:
     g: float
 
@@ -45,6 +57,40 @@ class EnergyParams:
 @dataclass(frozen=True)
 class EvaluationParams:
     recognizer: str
+
+
+@dataclass(frozen=True)
+class GateParams:
+    sentences: int
+    max_wer: float
+    max_recordings_wer: float
+    max_mos_drop: float
+    max_pitch_shift: float
+
+    def __post_init__(self) -> None:
+        require_between(self, sentences=(8, 10**4), max_wer=(0, 1000), max_recordings_wer=(0, 1000))
+        require_between(self, max_mos_drop=(0, 4), max_pitch_shift=(0, 48))
+
+
+@dataclass(frozen=True)
+class RetrainParams:
+    cron: str
+    settle_seconds: float
+    steps_share: float
+    learning_rate_share: float
+    gate: GateParams
+
+    def __post_init__(self) -> None:
+        require_between(self, settle_seconds=(0, 86_400), steps_share=(0.001, 10), learning_rate_share=(0.001, 10))
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    test: int
+    validation: int
+
+    def __post_init__(self) -> None:
+        require_between(self, test=(2, 10**5), validation=(2, 10**5))
 
 
 @dataclass(frozen=True)
@@ -67,6 +113,8 @@ class VocoderParams:
 
 @dataclass(frozen=True)
 class Preset:
+    tokens: Literal["phonemes", "characters"]
+    held_out: HeldOut | None
     acoustic: AcousticParams
     vocoder: VocoderParams | None
     previews: int
@@ -81,15 +129,18 @@ class Preset:
 class Params:
     format: int
     corpus: CorpusParams
+    name: str | None
     preset: str
     seed: int
     vocoder: str | None
+    start: str | None
     hardware: HardwareConfig
-    text: TextConfig
+    text: TextParams
     mel: MelConfig
     trim: TrimConfig
     energy: EnergyParams
     evaluation: EvaluationParams
+    retrain: RetrainParams
     presets: dict[str, Preset]
 
     def __post_init__(self) -> None:
@@ -100,7 +151,15 @@ class Params:
             f"the {self.preset} preset needs a HiFi-GAN; name one with `edentts init --vocoder`, or as `vocoder`",
         )
         require_between(self, seed=(0, 2**32 - 1))
-        choose_recognizer(self.evaluation.recognizer, self.text.language)
+        require(
+            self.name is None or bool(re.fullmatch(f"[{NAME_CHARACTERS}]{{1,200}}", self.name)),
+            "name may have only letters, digits, dots, hyphens and underscores",
+        )
+        choose_recognizer(self.evaluation.recognizer, self.front_end.language)
+
+    @cached_property
+    def front_end(self) -> TextConfig:
+        return TextConfig(self.chosen.tokens, self.text.language, self.text.lexicon)
 
     @property
     def chosen(self) -> Preset:

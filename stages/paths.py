@@ -35,6 +35,8 @@ ABLATION_PLOT = Path("metrics/ablation.png")
 
 # No stage names the rest as an output, so DVC never deletes them.
 VOICE = Path("voice")
+INCOMING = Path("incoming")
+RETRAINING = Path("retraining")
 MLFLOW_DATABASE = Path("mlflow.db")
 MLFLOW_ARTIFACTS = Path("mlruns")
 STATE = Path(".edentts")
@@ -45,3 +47,4 @@ OPEN_BUILD = STATE / "open_build.json"
 PUBLISHED = STATE / "published"
 PRIVATE_URLS = STATE / "private_urls.txt"
 LOCK = STATE / "stage.lock"
+VOICE_LOCK = STATE / "voice.lock"

@@ -24,6 +24,7 @@ class Clip:
     speaker: str
     text: str
     split: Split
+    new: bool  # to the voice that the build starts from
 
 
 def write_manifest(path: Path, clips: list[Clip]) -> pd.DataFrame:

@@ -13,6 +13,8 @@ from edentts.stages.examples import encode_examples
 from edentts.stages.fitting import fit
 from edentts.stages.launching import run_training_stage
 from edentts.stages.params import Params
+from edentts.stages.starting_voice import starting_voice
+from edentts.stages.warm_start import balanced, go_on_from, grown, require_replay
 from edentts.stages.tables import read_table, write_json
 from edentts.stages.tracking import Run
 
@@ -20,8 +22,11 @@ from edentts.stages.tracking import Run
 def train(params: Params, run: Run | None) -> None:
     settings, store, clips = params.chosen.acoustic, FeatureStore(paths.FEATURES), read_table(paths.EXAMPLES)
     training, validation = (clips[clips.split == split] for split in ("train", "validation"))
-    symbols, speakers = sorted(set("".join(training.tokens))), sorted(set(training.speaker))
-    examples = [encode_examples(each, symbols, speakers) for each in (training, validation)]
+    start = starting_voice(params) if params.start else None
+    symbols = grown(start.card.symbols if start else [], "".join(training.tokens))
+    speakers = grown(start.card.speakers if start else [], training.speaker)
+    require_replay(speakers, training)
+    examples = [encode_examples(each, symbols, speakers) for each in (balanced(training, store), validation)]
     torch.manual_seed(params.seed)
     model, energy = (
         EdenTTS(settings.model, store.config, len(symbols), len(speakers)),
@@ -29,6 +34,8 @@ def train(params: Params, run: Run | None) -> None:
     )
     task = EdenTask(model, store, energy, examples[0], examples[1], settings.loss, settings.training)
     task.prepare()
+    if start:
+        go_on_from(start, "acoustic", model)
     fit(
         "train_acoustic", task, params, run, partial(previews.log_acoustic, task), paths.ACOUSTIC, paths.ACOUSTIC_CURVES
     )

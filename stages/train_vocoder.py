@@ -13,6 +13,8 @@ from edentts.stages import paths, previews
 from edentts.stages.fitting import fit, save_weights
 from edentts.stages.params import Params, VocoderParams
 from edentts.stages.runner import run_stage
+from edentts.stages.starting_voice import starting_voice
+from edentts.stages.warm_start import balanced, go_on_from
 from edentts.stages.tables import read_table, write_json
 from edentts.stages.tracking import Run
 from edentts.stages.vocoder_source import generator_file
@@ -21,10 +23,13 @@ from edentts.stages.vocoder_source import generator_file
 def _train(settings: VocoderParams, params: Params, run: Run) -> None:
     store, clips = FeatureStore(paths.FEATURES), read_table(paths.SPLITS)
     clips = clips[clips.recording.isin(store.frames)]
-    training, validation = (list(clips.recording[clips.split == split]) for split in ("train", "validation"))
+    training = list(balanced(clips[clips.split == "train"], store).recording)
+    validation = list(clips.recording[clips.split == "validation"])
     torch.manual_seed(params.seed)
     task = VocoderTask(Vocoder(settings.model, store.config), store, training, validation, settings.training)
     task.prepare()
+    if params.start:
+        go_on_from(starting_voice(params), "vocoder", task.model)
     preview = partial(previews.log_vocoder, task, validation[0])
     fit("train_vocoder", task, params, run, preview, paths.VOCODER, paths.VOCODER_CURVES)
     write_json(paths.VOCODER_CONFIG, asdict(settings.model))

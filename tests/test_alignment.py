@@ -42,7 +42,7 @@ def test_equations_match_the_authors_code():
         alignment.log_attention(alignment.energies(given["text"], given["mel"]) * weights, tokens), tokens, frames
     )
     durations = alignment.extract_durations(guided)
-    monotonic = alignment.monotonic_alignment(durations, tokens, frames, 0.2, offset=0)
+    monotonic = alignment.monotonic_alignment(durations, tokens, 48, 0.2, offset=0) * frames[:, None]
     real = tokens[:, :, None] & frames[:, None]
     for name, ours in {"weights": weights, "guided": guided, "monotonic": monotonic}.items():
         torch.testing.assert_close(ours, given[name] * real, atol=1e-4, rtol=0)
@@ -60,7 +60,7 @@ def test_planted_durations_come_back_through_both_aligners():
     torch.testing.assert_close(durations[0], planted.float(), atol=0.01, rtol=0)
     expected = (-0.2 * (torch.arange(20) + 0.5 - torch.tensor([2, 7, 12.5, 17.5])[:, None]) ** 2).softmax(0)
     torch.testing.assert_close(
-        alignment.monotonic_alignment(durations, tokens, frames, 0.2, 0.5)[0], expected, atol=0.01, rtol=0
+        alignment.monotonic_alignment(durations, tokens, 20, 0.2, 0.5)[0], expected, atol=0.01, rtol=0
     )
 
 

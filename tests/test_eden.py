@@ -17,6 +17,7 @@ from edentts.model.eden.energy import EnergyWeights
 from edentts.model.eden.mismatch import mismatches
 from edentts.model.eden.network import EdenTTS
 from edentts.model.layers.primitives import Convolution, Dropout
+from edentts.model.speaking.request import Request
 from edentts.model.speaking.torch_engine import TorchEngine
 from edentts.model.vocoder.network import Vocoder
 
@@ -30,7 +31,8 @@ def test_planted_durations_are_learned(toy_store, tmp_path, seed):
     for example in task.validation:
         output, planted = task.model(batch_of(task, [example])), STEPS_OF_TOKEN[example.tokens]
         assert np.abs(output.durations[0, : len(planted)].detach().numpy() - planted).mean() < 0.4
-        assert len(task.model.speak(torch.tensor(example.tokens), 0)[0]) == pytest.approx(2 * planted.sum(), abs=6)
+        mel = task.model.speak(torch.tensor(example.tokens).long()[None], torch.tensor([0]))[0]
+        assert mel.shape[1] == pytest.approx(2 * planted.sum(), abs=6)
 
 
 def test_planted_wrong_transcripts_rank_first(toy_store, tmp_path):
@@ -77,10 +79,10 @@ def test_the_padding_that_a_gpu_speaks_with_changes_nothing(toy_store, settings)
     vocoder = Vocoder(DEFAULTS.presets["tiny"].vocoder.model, DEFAULTS.mel)
     model = toy_task(toy_store, settings).model
     model.to_log_duration.bias.data.fill_(2)
-    engine, request = TorchEngine(model, vocoder, torch.device("cpu")), ([3, 1, 4, 1, 5], 0, np.ones(5))
-    exact = engine.spectrogram(*request)
+    engine, request = TorchEngine(model, vocoder, torch.device("cpu")), Request([3, 1, 4, 1, 5], 0, np.ones(5, np.float32))
+    exact = engine.spectrogram(request)
     engine.shape_multiple = 32
-    np.testing.assert_allclose(engine.spectrogram(*request), exact, atol=1e-4)
+    np.testing.assert_allclose(engine.spectrogram(request), exact, atol=1e-4)
 
 
 @both

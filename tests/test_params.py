@@ -19,7 +19,7 @@ from edentts.stages.params import EvaluationParams, load_params
         ("\nseed: 0", "\nseed: 0\nseed: 1", "duplicate key"),
         ("steps: 100\n", "steps: 0\n", "presets.tiny.acoustic.training: steps must be from 1"),
         ("preset: fast", "preset: quick", "'quick' is unknown; use one of fast, "),
-        ("tokens: phonemes", "tokens: letters", "text.tokens: Input should be 'phonemes' or 'characters'"),
+        ("tokens: phonemes", "tokens: letters", "presets.fast.tokens: Input should be 'phonemes' or 'characters'"),
         ("language: en-us", "language: de_DE", r"yaml:\d\d: text: language 'de_DE' is unknown; did you mean de\?"),
         ("language: en-us", "language: eo", "Whisper does not know eo"),
         ("# nginx: engine x", "007: bond", r"yaml:\d\d: text.lexicon: .* put it in quotes"),
@@ -44,7 +44,7 @@ def test_an_english_recognizer_never_judges_another_language():
     [
         ({"evaluation": {"recordings": {"wer": 95}}}, "transcripts do not match"),
         ({"minutes": 2}, "too little; record"),
-        ({"params": replace(DEFAULTS, text=replace(DEFAULTS.text, tokens="characters"))}, "set text.tokens"),
+        ({"params": replace(DEFAULTS, preset="paper", vocoder="hifigan")}, "set presets.paper.tokens"),
         ({"forward_sum_loss": 4}, "no alignment"),
         ({"vocoder_mel_loss": 1}, "vocoder is undertrained"),
     ],

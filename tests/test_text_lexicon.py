@@ -10,7 +10,7 @@ from edentts.model.text.config import TextConfig
 from edentts.model.text.lexicon import STAND_IN
 from edentts.model.text.normalize import normalize
 from edentts.model.text.tokens import tokenize
-from edentts.model.voice_folder import read_voice, write_voice
+from edentts.model.voice_folder import StoredVoice, write_voice
 
 ENTRIES = {"nginx": "engine x", "Nice": "neece", "C++": "see plus", "1": "ace", "IV": "I V", "R2": "artoo 2"}
 CONFIG = TextConfig(lexicon=ENTRIES | {"new": "noo", "new york": "/nu ˈjɔrk/", "Eden": "/ˈiːdən/"})
@@ -48,7 +48,7 @@ def test_normalize_uses_the_project_or_the_voice(built, tmp_path):
     for name in ("params.yaml", "dvc.yaml"):
         shutil.copy(built / name, tmp_path)
     edit(tmp_path / "params.yaml", "# nginx:", "nginx:")
-    card, weights = read_voice(built / "voice")
+    card, weights = (stored := StoredVoice(built / "voice")).card, stored.parts()
     write_voice(tmp_path / "other", replace(card, text=TextConfig(language="es", lexicon={"nginx": "ene"})), weights)
     assert run("edentts", "normalize", "nginx 2", cwd=tmp_path) == " engine x two.\n"
     assert run("edentts", "normalize", "--voice", "other", "nginx 2", cwd=tmp_path) == " ene dos.\n"

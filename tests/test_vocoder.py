@@ -12,6 +12,7 @@ from edentts.model.audio.recording import extract_features
 from edentts.model.audio.store import FeatureStore, write_store
 from edentts.model.training.loop import Trainer
 from edentts.model.vocoder import synthesis
+from edentts.model.vocoder.fourier import Fourier, MatrixFourier
 from edentts.model.vocoder.network import Vocoder
 from edentts.model.vocoder.task import VocoderTask
 
@@ -19,14 +20,15 @@ MEL = DEFAULTS.mel
 
 
 def test_pulses_have_the_pitch_asked_for_and_unit_power():
-    pulses = synthesis.pulse_train(torch.full((1, 100), 137.0).log(), MEL)[0].numpy()
+    pulses = synthesis.Pulses(MEL)(torch.full((1, 100), 137.0).log())[0].numpy()
     np.testing.assert_allclose(np.exp(log_pitch(pulses, MEL)), 137, rtol=0.005)
     assert np.mean(pulses**2) == pytest.approx(1, abs=0.15)
 
 
-def test_framing_and_overlap_add_cancel():
+@pytest.mark.parametrize("fourier", [Fourier(256), MatrixFourier(256)])
+def test_framing_and_overlap_add_cancel(fourier):
     noise = torch.randn(2, 20 * 256, generator=torch.Generator().manual_seed(0))
-    restored = synthesis.overlap_add(synthesis.short_time_spectra(noise, 256), 256)
+    restored = fourier.synthesize(*fourier.analyse(noise))
     torch.testing.assert_close(restored[:, 128:-128], noise[:, 128:-128], atol=1e-5, rtol=0)
 
 

@@ -12,7 +12,7 @@ from edentts.model.audio.pitch import log_pitch
 from edentts.model.errors import InputError
 from edentts.model.scoring import error_rates
 from edentts.model.text.phrases import SENTENCE_PAUSE
-from edentts.model.voice_folder import read_voice, write_voice
+from edentts.model.voice_folder import StoredVoice, write_voice
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +54,7 @@ def test_a_bad_request_is_refused(voice, arguments, message):
         voice.synthesize(**{"text": "Hello", **arguments})
 
 
-@pytest.mark.parametrize("pattern", ["*.json", "*.safetensors"])
+@pytest.mark.parametrize("pattern", ["*.json", "acoustic*.onnx"])
 def test_a_damaged_folder_is_refused(built, tmp_path, pattern):
     file = next(shutil.copytree(built / "voice", tmp_path / "voice").glob(pattern))
     file.write_bytes(file.read_bytes()[:-9])
@@ -69,13 +69,13 @@ def test_a_newer_format_asks_for_an_upgrade(tmp_path):
 
 
 def test_a_replacement_that_dies_leaves_the_old_voice(built, tmp_path, monkeypatch):
-    card, weights = read_voice(built / "voice")
+    card, weights = (stored := StoredVoice(built / "voice")).card, stored.parts()
     write_voice(tmp_path, card, weights)
     rename = Path.replace
     monkeypatch.setattr(Path, "replace", lambda old, new: 1 / 0 if new.suffix == ".json" else rename(old, new))
     with pytest.raises(ZeroDivisionError):
-        write_voice(tmp_path, card, b"other weights")
-    assert read_voice(tmp_path) == (card, weights)
+        write_voice(tmp_path, card, {"weights": b"other"})
+    assert (StoredVoice(tmp_path).card, StoredVoice(tmp_path).parts()) == (card, weights)
 
 
 def test_say_matches_python_and_labels_its_files(built, voice, tmp_path):

@@ -20,14 +20,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _settings(voice: Path | None) -> "TextConfig":
     from edentts.model.text.config import ENGLISH
-    from edentts.model.voice_folder import read_voice
+    from edentts.model.voice_folder import StoredVoice
     from edentts.stages.params import load_params
 
     if voice:
-        return read_voice(voice)[0].text
+        return StoredVoice(voice).card.text
     # Other DVC projects have a params.yaml too.
     is_project = paths.PARAMS.is_file() and paths.GRAPH.is_file() and b"edentts.stages" in paths.GRAPH.read_bytes()
-    return load_params().text if is_project else ENGLISH
+    return load_params().front_end if is_project else ENGLISH
 
 
 def run(arguments: argparse.Namespace) -> None:

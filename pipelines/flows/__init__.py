@@ -14,6 +14,7 @@ FLOWS = {
     "listening-test": "make a blinded MOS study, and score its ratings",
     "ablation": "compare the paper's three ways to guide attention",
     "benchmark": "time the voice beside Piper",
+    "retrain": "learn from what is new in incoming/, and keep the result if it is no worse",
 }
 
 

@@ -8,7 +8,7 @@ from prefect.artifacts import create_link_artifact
 
 from edentts.model.errors import require
 from edentts.model.text.normalize import normalize
-from edentts.model.voice_folder import read_voice
+from edentts.model.voice_folder import StoredVoice
 from edentts.pipelines.commands.text_input import read_text
 from edentts.pipelines.flows.building import exclusive
 from edentts.stages import paths
@@ -49,7 +49,7 @@ def benchmark(voice: Path | None = None, sentences: Path | None = None, cold_sta
     logger, texts, voice = get_run_logger(), _read_sentences(sentences), voice or paths.VOICE
     # A build beside it would take the cores, and could replace the voice.
     with exclusive(Path.cwd()):
-        read_voice(voice)
+        StoredVoice(voice)
         systems, hardware = {"edentts": voice, "piper": download_piper()[0]}, describe_machine()
         settings = {
             f"cpu_{threads}_thread{'s' * (threads > 1)}": (systems, "cpu", threads)

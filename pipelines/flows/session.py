@@ -46,13 +46,13 @@ class Session:
             )
 
     @contextmanager
-    def connected(self) -> Iterator[None]:
+    def connected(self, scheduling: bool = False) -> Iterator[None]:
         from prefect import get_client
 
         _show_only_our_lines()
         # Prefect records a SIGTERM and then passes it on. As an interrupt, it lets the record be saved.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with _private_server(self._listener, self._home) if self._listener else nullcontext():
+        with _private_server(self._listener, self._home, scheduling) if self._listener else nullcontext():
             with get_client(sync_client=True) as client:
                 require(
                     client.api_healthcheck() is None,
@@ -72,14 +72,14 @@ def _show_only_our_lines() -> None:
 
 
 @contextmanager
-def _private_server(listener: socket.socket, home: Path) -> Iterator[None]:
+def _private_server(listener: socket.socket, home: Path, scheduling: bool) -> Iterator[None]:
     """In a thread. Prefect's own temporary server is a process, which imports it all again and outlives a kill."""
     import uvicorn
     from prefect.events.worker import EventsWorker
     from prefect.logging.handlers import APILogWorker
     from prefect.server.api.server import create_app
 
-    app = create_app(ephemeral=True, final=True)
+    app = create_app(ephemeral=not scheduling, final=True)
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="on"))
     thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
     # Two first flows must not both make the database's tables.

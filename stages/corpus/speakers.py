@@ -4,9 +4,10 @@ import re
 import unicodedata
 from pathlib import Path
 
+from edentts.stages import paths
 from edentts.stages.corpus.tree import fold, name_of, parent_of, parts_of
 
-INCOMING = "incoming"
+INCOMING = paths.INCOMING.name
 AUDIO_FOLDER = re.compile(r"(wav(e|s|es)?|flac|mp3)([\d_-].*)?|audios?|clips|recordings", re.IGNORECASE)
 LISTING_FOLDER = re.compile(r"etc|filelists?|manifests?", re.IGNORECASE)
 # Folders that sort one person's files, and so name nobody.
@@ -52,3 +53,8 @@ class Speakers:
             self.names[key] = name
             self.taken.add(name)
         return self.names[key]
+
+    def joined(self, speaker: str) -> str:
+        """The speaker of that name, however it is typed, or else a new one."""
+        same = [name for name in sorted(self.taken) if fold(name) == fold(speaker)]
+        return speaker if speaker in same else same[0] if same else self.name(INCOMING, speaker)

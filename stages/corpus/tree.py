@@ -23,7 +23,10 @@ AUDIO_RANKS = {suffix: rank for rank, suffix in enumerate(READABLE + UNREADABLE)
 TEXT_SUFFIXES = {"csv", "tsv", "psv", "txt", "lab", "list", "data", "json", "jsonl", "ndjson"}
 LITTER = (".", "~$", "__MACOSX", "$RECYCLE.BIN", "System Volume Information", "@eaDir", "lost+found")
 # A project may be its own corpus, and what a build writes is no part of that.
-OUTPUTS = [*(path for path in vars(paths).values() if isinstance(path, Path)), paths.EVALUATION.parent]
+OUTPUTS = [
+    *(path for path in vars(paths).values() if isinstance(path, Path)),
+    paths.EVALUATION.parent,
+]
 
 
 def fold(name: str) -> str:

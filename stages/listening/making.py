@@ -9,8 +9,8 @@ import numpy as np
 
 from edentts.model.audio.store import FeatureStore
 from edentts.model.errors import require
-from edentts.model.voice import Voice
 from edentts.stages import paths
+from edentts.stages.voices import Voice
 from edentts.stages.corpus.sources import STARTER
 from edentts.stages.listening.levels import match_loudness
 from edentts.stages.listening.page import write_page

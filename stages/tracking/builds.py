@@ -19,8 +19,9 @@ class Build(Run):
     """Stays open across stages, kills and restarts, until it is finished or its settings, data or code change."""
 
     def __init__(self, store: Store, params: Params) -> None:
-        self._store = store
-        settings = {name: value for name, value in asdict(params).items() if name != "presets"} | asdict(params.chosen)
+        self.store = store
+        settings = {name: value for name, value in asdict(params).items() if name not in ("presets", "retrain")}
+        settings |= asdict(params.chosen)
         settings["fingerprint"] = json.loads(paths.FINGERPRINTS.read_bytes())
         self._name = self._resume_or_begin(value_digest(settings))
         super().__init__(store, self._find_or_create(f"{params.preset}-{self._name}", {"build": self._name}))
@@ -31,25 +32,25 @@ class Build(Run):
             previous = json.loads(paths.OPEN_BUILD.read_bytes())
             if previous["key"] == key:
                 return previous["name"]
-            for run in self._store.search({"build": previous["name"]}) + self._store.search(
+            for run in self.store.search({"build": previous["name"]}) + self.store.search(
                 {"stage_of": previous["name"]}
             ):
                 if run.info.status == "RUNNING":
-                    self._store.client.set_terminated(run.info.run_id, "KILLED")
+                    self.store.client.set_terminated(run.info.run_id, "KILLED")
         name = uuid.uuid4().hex[:8]
         with replacing(paths.OPEN_BUILD) as scratch:
             scratch.write_text(json.dumps({"key": key, "name": name}), encoding="utf-8")
         return name
 
     def _find_or_create(self, name: str, tags: dict[str, str]) -> str:
-        found = self._store.search(tags)
-        return found[0].info.run_id if found else self._store.create(name, tags)
+        found = self.store.search(tags)
+        return found[0].info.run_id if found else self.store.create(name, tags)
 
     @contextmanager
     def stage(self, name: str) -> Iterator[Run]:
         inputs = stage_inputs(name)
         tags = {"mlflow.parentRunId": self.id, "stage_of": self._name, "stage": name, "inputs": value_digest(inputs)}
-        run = Run(self._store, self._find_or_create(name, tags))
+        run = Run(self.store, self._find_or_create(name, tags))
         with run.running():
             run.announce()
             run.log_params(inputs)
@@ -60,10 +61,10 @@ class Build(Run):
         """Points at the run that made each stage's result, which is an earlier build's where DVC reused it."""
         links = []
         for stage in stage_names():
-            runs = self._store.search({"stage": stage, "inputs": value_digest(stage_inputs(stage))})
+            runs = self.store.search({"stage": stage, "inputs": value_digest(stage_inputs(stage))})
             for run in [run for run in runs if run.info.status == "FINISHED"][:1]:
                 self.set_tag(f"run.{stage}", run.info.run_id)
-                links.append(f"[{stage}]({self._store.page(run.info.run_id)})")
+                links.append(f"[{stage}]({self.store.page(run.info.run_id)})")
         self.set_tag("mlflow.note.content", "Stages: " + ", ".join(links))
 
     def finish(self) -> None:

@@ -31,7 +31,7 @@ def _flatten(values: Mapping[str, Any]) -> dict[str, Any]:
 
 class Run:
     def __init__(self, store: Store, run_id: str) -> None:
-        self._client, self.id, self.url = store.client, run_id, store.url(run_id)
+        self.store, self._client, self.id, self.url = store, store.client, run_id, store.url(run_id)
         self._outbox = (OUTBOX / run_id).absolute()
         self._unsent: deque[Callable[[], object]] = deque()
         self._retry_at = 0.0
@@ -58,22 +58,22 @@ class Run:
     def log_path(self, path: Path, folder: str | None = None) -> None:
         for file in sorted(filter(Path.is_file, [path, *path.rglob("*")])):
             name = Path(folder or "", file.relative_to(path if path.is_dir() else path.parent))
-            shutil.copyfile(file, self._place(name))
+            shutil.copyfile(file, self.place(name))
         self._send()
 
     def log_text(self, text: str, name: str) -> None:
-        self._place(name).write_text(text, encoding="utf-8")
+        self.place(name).write_text(text, encoding="utf-8")
         self._send()
 
     def log_figure(self, figure: Any, name: str) -> None:
-        figure.savefig(self._place(name))
+        figure.savefig(self.place(name))
         self._send()
 
     def log_speech(self, audio: Audio, name: str) -> None:
-        audio.save(self._place(name))
+        audio.save(self.place(name))
         self._send()
 
-    def _place(self, name: str | Path) -> Path:
+    def place(self, name: str | Path) -> Path:
         (self._outbox / name).parent.mkdir(parents=True, exist_ok=True)
         return self._outbox / name
 
@@ -82,14 +82,14 @@ class Run:
         if time.monotonic() < self._retry_at:
             return
         try:
-            self._flush()
+            self.flush()
         except FAULTS as error:
             if not is_outage(error):
                 raise
             print("The MLflow server does not answer. Work goes on, and is recorded when it does.", file=sys.stderr)
             self._retry_at = time.monotonic() + RETRY_SECONDS
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
         while self._unsent:
             self._unsent[0]()
             self._unsent.popleft()
@@ -112,7 +112,7 @@ class Run:
         print(f"{LINK_PREFIX}{self.url}", file=sys.stderr)
 
     def finish(self) -> None:
-        self._flush()
+        self.flush()
         self._client.set_terminated(self.id)
 
 

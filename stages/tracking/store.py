@@ -24,6 +24,7 @@ LOCAL_STORE = f"sqlite:///{paths.MLFLOW_DATABASE}"
 # Without it, MLflow opens the experiment on its page for language-model traces.
 EXPERIMENT_TAGS = {"mlflow.experimentKind": "custom_model_development"}
 
+ADDRESSES = (("runs", "artifact_uri"), ("model_versions", "source"), ("model_versions", "storage_location"))
 LOCAL_UI = "http://127.0.0.1:5000"
 FAULTS = (MlflowException, RequestException)
 
@@ -51,7 +52,8 @@ def prepare_local_store() -> str:
         query = "SELECT artifact_location FROM experiments WHERE name = ? AND artifact_location != ?"
         for (old,) in database.execute(query, (EXPERIMENT, artifacts)).fetchall():
             database.execute("UPDATE experiments SET artifact_location = ? WHERE name = ?", (artifacts, EXPERIMENT))
-            database.execute("UPDATE runs SET artifact_uri = replace(artifact_uri, ?, ?)", (old, artifacts))
+            for table, column in ADDRESSES:
+                database.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", (old, artifacts))
         found = database.execute("SELECT experiment_id FROM experiments WHERE name = ?", (EXPERIMENT,)).fetchone()
     return str(found[0] if found else 0)
 

@@ -1,0 +1,1 @@
+"""Learning from new recordings, and going back."""

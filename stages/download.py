@@ -43,7 +43,9 @@ def download(params: Params, run: Run) -> None:
     table = pd.DataFrame(rows, columns=["source", "name", "recording", "speaker", "text", "sentence"])
 
     pinned = json.loads(paths.HELD_OUT.read_bytes()) if paths.HELD_OUT.exists() else {}
-    splits, pinned = assign_splits(set(table.sentence), settings.test_share, settings.validation_share, pinned, params.chosen.held_out)
+    splits, pinned = assign_splits(
+        set(table.sentence), settings.test_share, settings.validation_share, pinned, params.chosen.held_out
+    )
     write_json(paths.HELD_OUT, pinned)
     # In hash order, so that the order of lines in a listing changes nothing downstream.
     table = table.sort_values(["sentence", "recording"])
@@ -57,7 +59,9 @@ def download(params: Params, run: Run) -> None:
     write_table(
         paths.RECORDINGS, table[["recording", "source", "name"]].drop_duplicates("recording").sort_values("recording")
     )
-    write_table(paths.SPLITS, manifest[["recording", "split", "new"]].drop_duplicates("recording").sort_values("recording"))
+    write_table(
+        paths.SPLITS, manifest[["recording", "split", "new"]].drop_duplicates("recording").sort_values("recording")
+    )
 
     run.set_tag("synthetic_corpus", str(STARTER in settings.sources))
     run.log_metrics({"clips": manifest.split.value_counts().to_dict()})

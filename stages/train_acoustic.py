@@ -14,9 +14,9 @@ from edentts.stages.fitting import fit
 from edentts.stages.launching import run_training_stage
 from edentts.stages.params import Params
 from edentts.stages.starting_voice import starting_voice
-from edentts.stages.warm_start import balanced, go_on_from, grown, require_replay
 from edentts.stages.tables import read_table, write_json
 from edentts.stages.tracking import Run
+from edentts.stages.warm_start import balanced, go_on_from, grown, require_replay
 
 
 def train(params: Params, run: Run | None) -> None:

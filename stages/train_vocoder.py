@@ -14,10 +14,10 @@ from edentts.stages.fitting import fit, save_weights
 from edentts.stages.params import Params, VocoderParams
 from edentts.stages.runner import run_stage
 from edentts.stages.starting_voice import starting_voice
-from edentts.stages.warm_start import balanced, go_on_from
 from edentts.stages.tables import read_table, write_json
 from edentts.stages.tracking import Run
 from edentts.stages.vocoder_source import generator_file
+from edentts.stages.warm_start import balanced, go_on_from
 
 
 def _train(settings: VocoderParams, params: Params, run: Run) -> None:

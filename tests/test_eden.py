@@ -79,7 +79,10 @@ def test_the_padding_that_a_gpu_speaks_with_changes_nothing(toy_store, settings)
     vocoder = Vocoder(DEFAULTS.presets["tiny"].vocoder.model, DEFAULTS.mel)
     model = toy_task(toy_store, settings).model
     model.to_log_duration.bias.data.fill_(2)
-    engine, request = TorchEngine(model, vocoder, torch.device("cpu")), Request([3, 1, 4, 1, 5], 0, np.ones(5, np.float32))
+    engine, request = (
+        TorchEngine(model, vocoder, torch.device("cpu")),
+        Request([3, 1, 4, 1, 5], 0, np.ones(5, np.float32)),
+    )
     exact = engine.spectrogram(request)
     engine.shape_multiple = 32
     np.testing.assert_allclose(engine.spectrogram(request), exact, atol=1e-4)

@@ -89,7 +89,9 @@ def test_killed_training_resumes_and_each_stage_is_a_task(project, tmp_path):
     edit(project / "params.yaml", "steps: 100\n", "steps: 200\n")
     scripts = Path(sys.executable).parent
     env = environment() | {"PATH": str(Path(shutil.which("git")).parent)}
-    with background(scripts / "edentts", *TRAIN[1:], "train_acoustic", cwd=project, log=tmp_path / "log", env=env) as flow:
+    with background(
+        scripts / "edentts", *TRAIN[1:], "train_acoustic", cwd=project, log=tmp_path / "log", env=env
+    ) as flow:
         wait_for(lambda: any(project.glob(".edentts/checkpoints/*.pt")), flow)
         for child in psutil.Process(flow.pid).children(recursive=True):
             if child.cmdline()[-1] == "edentts.stages.train_acoustic":

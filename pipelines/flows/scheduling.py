@@ -20,7 +20,9 @@ def local_schedule(cron: str) -> Schedule:
 
 
 def keep_retraining(name: str, schedule: Schedule) -> None:
-    print(f"Watching {paths.INCOMING}/ on the schedule {schedule.cron} ({schedule.timezone}). Ctrl-C stops.", flush=True)
+    print(
+        f"Watching {paths.INCOMING}/ on the schedule {schedule.cron} ({schedule.timezone}). Ctrl-C stops.", flush=True
+    )
     retrain.serve(
         name, schedule=schedule, limit=1, print_starting_message=False, entrypoint_type=EntrypointType.MODULE_PATH
     )

@@ -20,7 +20,9 @@ def roll_back(name: str | None, number: int | None) -> list[str]:
         registry = Registry(run.store, name)
         current = keep_current(registry, run)
         wanted = number if number is not None else current and current.tags.get("replaced")
-        require(wanted is not None, "no earlier voice is known; choose one in `edentts ui`, and give it as --to VERSION")
+        require(
+            wanted is not None, "no earlier voice is known; choose one in `edentts ui`, and give it as --to VERSION"
+        )
         version, folder = registry.fetch(None, str(wanted), Path(scratch))
         stored, lines = StoredVoice(folder), [f"{paths.VOICE}/ and the champion are now version {wanted} of {name}"]
         stored.parts()  # a damaged version must not take the alias
@@ -30,7 +32,9 @@ def roll_back(name: str | None, number: int | None) -> list[str]:
         if is_back:
             for speaker, digest in sorted(batches_in(paths.VOICE).items() - batches_in(folder).items()):
                 (batch := Batch(speaker, digest)).refuse("the voice that learned from it was rolled back")
-                lines.append(f"{batch.folder} is left out of retraining until it changes, or {batch.refusal} is deleted")
+                lines.append(
+                    f"{batch.folder} is left out of retraining until it changes, or {batch.refusal} is deleted"
+                )
         for batch in map(Batch, (learned := batches_in(folder)), learned.values()):
             batch.refusal.unlink(missing_ok=True)
         registry.crown(version, None if is_back else current)

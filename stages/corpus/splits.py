@@ -19,7 +19,11 @@ def sentence_hash(written: str) -> str:
 
 
 def assign_splits(
-    hashes: set[str], test_share: float, validation_share: float, pinned: dict[str, Split], counts: HeldOut | None = None
+    hashes: set[str],
+    test_share: float,
+    validation_share: float,
+    pinned: dict[str, Split],
+    counts: HeldOut | None = None,
 ) -> tuple[dict[str, Split], dict[str, Split]]:
     """Each hash's split, and `pinned` with the lowest hashes that it took to reach a count."""
     require(

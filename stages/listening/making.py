@@ -10,7 +10,6 @@ import numpy as np
 from edentts.model.audio.store import FeatureStore
 from edentts.model.errors import require
 from edentts.stages import paths
-from edentts.stages.voices import Voice
 from edentts.stages.corpus.sources import STARTER
 from edentts.stages.listening.levels import match_loudness
 from edentts.stages.listening.page import write_page
@@ -28,6 +27,7 @@ from edentts.stages.listening.study import (
 )
 from edentts.stages.listening.systems import TRAP_ANSWERS, Readers, read_clips
 from edentts.stages.tables import read_table, write_json
+from edentts.stages.voices import Voice
 
 MOST_CLIPS = 600  # an hour's listening
 PAPER_SPEEDS = (0.8, 1.0, 1.2, 1.4, 1.6)

@@ -60,7 +60,9 @@ class Registry:
             raise InputError(
                 f"the model registry has no version {alias or number} of {self.name}; see Models in `edentts ui`"
             ) from None
-        return version, Path(self._client.download_artifacts(version.run_id, version.source.split("/")[-1], str(folder)))
+        return version, Path(
+            self._client.download_artifacts(version.run_id, version.source.split("/")[-1], str(folder))
+        )
 
 
 def download_voice(address: str, folder: Path) -> Path:

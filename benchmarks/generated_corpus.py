@@ -15,7 +15,8 @@ NUMBERED_SHARE = 0.1
 
 def _syllable(random: np.random.Generator) -> np.ndarray:
     length = int(random.uniform(0.12, 0.3) * RATE)
-    phase = np.cumsum(np.linspace(*random.uniform(170, 250, 2), length)) * 2 * np.pi / RATE
+    first, last = random.uniform(170, 250, 2)
+    phase = np.cumsum(np.linspace(first, last, length)) * 2 * np.pi / RATE
     vowel = sum(random.uniform(0.2, 1) * np.sin(k * phase) / k for k in range(1, 30))
     return (4000 * np.hanning(length) ** 0.5 * vowel + random.normal(0, 100, length)).astype(np.int16)
 

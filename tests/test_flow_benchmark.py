@@ -45,7 +45,8 @@ def test_the_real_time_factor_weighs_texts_by_their_length():
 
 
 def test_peak_memory_is_the_process_s_own_and_outlasts_a_release():
-    code = "from edentts.stages.timing.speaker import peak_megabytes as f; print(f()); b'x' * (10**8 + id(0) % 2); print(f())"
+    code = "from edentts.stages.timing.speaker import peak_megabytes as f\n"
+    code += "print(f()); b'x' * (10**8 + id(0) % 2); print(f())"
     _ballast = b"x" * (2 * 10**8 + len(code))
     before, after = map(float, subprocess.check_output([sys.executable, "-c", code]).split())
     assert before < 100 and after - before == pytest.approx(100, abs=10)

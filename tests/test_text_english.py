@@ -29,7 +29,8 @@ $9/month at 60 km/h > nine dollars per month at sixty kilometers per hour.
 1 ft, 8 sq ft, 4 m², a 5 kg bag > one foot, eight square feet, four square meters, a five kilogram bag.
 -4°F, 3 GHz, 6'2" > minus four degrees Fahrenheit, three gigahertz, six foot two.
 pp. 10-12, 1990–95, 5-10% > pages ten to twelve, nineteen ninety to ninety-five, five to ten percent.
-in 1900 L. Baum paid 6s. 8d. for 2 - 3 L > in nineteen hundred L. Baum paid six shillings eight pence for two to three liters.
+in 1900 L. Baum paid 6s. 8d. > in nineteen hundred L. Baum paid six shillings eight pence.
+for 2 - 3 L > for two to three liters.
 call (415) 555-0134 > call four one five, five five five, zero one three four.
 +44 20 7946 0958 > plus four four, two zero, seven nine four six, zero nine five eight.
 at 1600 W Elm Ave., Reno, NV 89501 > at sixteen hundred west Elm avenue, Reno, Nevada eight nine five zero one.

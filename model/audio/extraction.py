@@ -79,7 +79,8 @@ def update_store(folder: Path, files: dict[str, Path], mel: MelConfig, trim: Tri
     _delete_all_but(folder, stems)
     # A fault is never remembered: it may have been the disk's.
     lacking = {name: file for name, file in files.items() if name not in held}
-    faults, pitch_seconds = {}, 0.0
+    faults: dict[str, str] = {}
+    pitch_seconds = 0.0
     for draft, failed, seconds in in_batches(partial(_extract, folder.absolute(), mel, trim), lacking, "mel and pitch"):
         # Committed here, so that a worker left behind by a killed build adds nothing to a later one.
         if draft.clips:

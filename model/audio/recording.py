@@ -66,7 +66,7 @@ def read_mono(path: Path, sample_rate: int) -> np.ndarray:
 def read_recording(path: Path, mel: MelConfig, trim: TrimConfig) -> Recording:
     channels, rate = _read(path)
     whole = _mono(channels, rate, mel.sample_rate)
-    require((peak := _peak(whole)) > 0 and (power := frame_power(whole, mel)).any(), "it is empty or silent")
+    require((peak := _peak(whole)) > 0 and bool((power := frame_power(whole, mel)).any()), "it is empty or silent")
     spans = [whole[start:stop] for start, stop in spans_of_speech(power, mel, trim) * mel.hop]
     length, margin = sum(map(len, spans)), round(trim.margin_seconds * mel.sample_rate)
     seconds = length / mel.sample_rate

@@ -1,4 +1,4 @@
-"""A batch is one folder under `incoming/`, as it stood at one moment. Training reads a copy of it, which never changes."""
+"""A batch is one folder under `incoming/`, as it stood at one moment. Training reads an unchanging copy."""
 
 import os
 import shutil

@@ -37,7 +37,8 @@ def _money(match: Match) -> str:
 
 
 def _shillings(match: Match) -> str:
-    return f"{words(match[1])} shilling{'s' * (match[1] != '1')} {words(match[2])} {'penny' if match[2] == '1' else 'pence'}"
+    pence = "penny" if match[2] == "1" else "pence"
+    return f"{words(match[1])} shilling{'s' * (match[1] != '1')} {words(match[2])} {pence}"
 
 
 RULES: list[Rule] = [

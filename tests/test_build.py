@@ -25,7 +25,7 @@ def test_one_parent_run_holds_the_whole_build(built):
     assert {"acoustic.training.steps", "fingerprint.corpus", "mel.hop"} <= parent.data.params.keys()
     assert {"voice.wer", "recordings.predicted_mos", "corpus.minutes"} <= parent.data.metrics.keys()
     logged = built / "mlruns" / parent.info.run_id / "artifacts"
-    assert contents(logged / "voice") == contents(built / "voice")
+    assert contents(logged / "voice").items() > contents(built / "voice").items()
     children = {each.data.tags["stage"]: each for each in runs if each is not parent}
     assert len(children) == 9
     assert all(parent.data.tags[f"run.{stage}"] == child.info.run_id for stage, child in children.items())

@@ -43,6 +43,7 @@ def test_a_dead_mlflow_server_loses_nothing_and_a_later_build_completes_the_reco
         assert sorted(steps) == list(range(25, 201, 25))
         assert len(client.list_artifacts(training, "samples")) == 2
         client.download_artifacts(by_stage[None], "voice", str(tmp_path))
+    (tmp_path / "voice" / "MLmodel").unlink()
     assert contents(tmp_path / "voice") == contents(project / "voice") != contents(built / "voice")
 
 

@@ -31,7 +31,7 @@ class TorchEngine:
         for matrix in hidden_matrices(acoustic):
             matrix.data = matrix.data.to(PRECISIONS[self.precision])
         self._for_many: tuple[Step, Step] = acoustic.plan, acoustic.render
-        self._for_one = self._for_many
+        self._for_one: tuple[Step, Step] = self._for_many
         self.shape_multiple, self.batch = 1, 1
         if device.type == "cuda":
             self._for_one = Replayed(acoustic.plan, device), Replayed(acoustic.render, device)

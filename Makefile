@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # DVC starts each stage with the `python` on PATH.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: voice test lint
+.PHONY: voice test lint pytest
 
 voice: $(VENV)/installed
 	$(BIN)/dvc repro
@@ -12,8 +12,11 @@ voice: $(VENV)/installed
 	@echo 'To listen:  . $(BIN)/activate && edentts say "Hello there." -o hello.wav'
 	@echo 'To browse the run and its samples:  edentts ui'
 
-test: lint
-	$(BIN)/pytest
+test: lint pytest
+
+# A worker for each core does more than a thread for each.
+pytest: $(VENV)/installed
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

@@ -26,9 +26,7 @@ hardware:
 
 text:
   language: en-us  # one of espeak-ng's, such as es, de or pt-br
-  lexicon:  # how to say a word or phrase: a respelling, or /IPA/
-    # nginx: engine x
-    # Nguyen: /wɪn/
+  lexicon: {}  # a respelling or /IPA/ for a word or phrase, as in {nginx: engine x, Nguyen: /wɪn/}
 
 # HiFi-GAN's settings.
 mel:

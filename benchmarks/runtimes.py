@@ -16,7 +16,6 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import sherpa_onnx
 from piper import PiperVoice, SynthesisConfig
-from piper.phonemize_espeak import ESPEAK_DATA_DIR
 from wyoming.audio import AudioChunk, AudioStop
 from wyoming.client import AsyncUnixClient
 from wyoming.tts import Synthesize
@@ -30,13 +29,18 @@ def piper(model: Path, texts: Sequence[str], speaker: int = 0, speed: float = 1)
 
 
 def sherpa(model: Path, texts: Sequence[str], speaker: int = 0, speed: float = 1) -> list[np.ndarray]:
-    files = sherpa_onnx.OfflineTtsVitsModelConfig(
-        model=str(model), tokens=str(model.with_name("tokens.txt")), data_dir=str(ESPEAK_DATA_DIR)
-    )
+    files = sherpa_onnx.OfflineTtsVitsModelConfig(model=str(model), tokens=str(model.with_name("tokens.txt")))
+    voice = sherpa_onnx.OfflineTts(sherpa_onnx.OfflineTtsConfig(sherpa_onnx.OfflineTtsModelConfig(vits=files)))
+    config, phonemizer = sherpa_onnx.GenerationConfig(), PiperVoice.load(model)
     # By default it shortens every silence, which would hide a wrong length.
-    config = sherpa_onnx.OfflineTtsConfig(sherpa_onnx.OfflineTtsModelConfig(vits=files), silence_scale=1)
-    voice = sherpa_onnx.OfflineTts(config)
-    return [np.array(voice.generate(text, sid=speaker, speed=speed).samples, np.float32) for text in texts]
+    config.sid, config.speed, config.silence_scale = speaker, speed, 1
+
+    def speak(text: str) -> np.ndarray:
+        # From version 2 it has no phonemizer of its own, for any Piper voice.
+        config.phoneme_codepoints = [list(map(ord, sentence)) for sentence in phonemizer.phonemize(text)]
+        return np.array(voice.generate(text, config).samples, np.float32)
+
+    return list(map(speak, texts))
 
 
 async def _ask(socket: Path, text: str) -> np.ndarray:

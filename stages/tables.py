@@ -41,7 +41,7 @@ def write_table(path: Path, table: pd.DataFrame) -> None:
 
 def read_table(path: Path) -> pd.DataFrame:
     # In parts, because the parser needs many times the memory of the table.
-    with pd.read_json(path, lines=True, dtype=False, convert_dates=False, chunksize=5000) as parts:
+    with pd.read_json(path, lines=True, dtype=False, chunksize=5000) as parts:
         return pd.concat(parts)
 
 

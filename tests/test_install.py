@@ -5,7 +5,13 @@ import sys
 import sysconfig
 
 import pytest
+import soundfile
 from builders import ROOT, contents, edit, environment, make_corpus, rebuilt, run
+from hifigan_builders import make_hifigan
+
+from edentts import Voice
+
+SHRUNK = {"150000": "2", "width: 512": "width: 16", "width: 384": "width: 16", "wer: 50": "wer: null"}
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +36,7 @@ def install(requirement, folder):
     return packages / "edentts"
 
 
-def test_a_wheel_and_a_git_url_build_a_voice_and_code_changes_are_noticed(repository, tmp_path):
+def test_a_wheel_and_a_git_url_build_a_paper_voice_and_code_changes_are_noticed(repository, tmp_path):
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, repository, cwd=tmp_path)
     package = install(next(tmp_path.glob("*.whl")), tmp_path / "from_wheel")
     from_git = install(f"git+{repository.as_uri()}", tmp_path / "from_git")
@@ -43,23 +49,22 @@ def test_a_wheel_and_a_git_url_build_a_voice_and_code_changes_are_noticed(reposi
     assert not (package.parent / "model").exists()
 
     env, project = environment(tmp_path / "from_wheel" / "bin"), tmp_path / "project"
-    run(
-        "edentts",
-        "init",
-        "project",
-        "--corpus",
-        make_corpus(tmp_path / "me").name,
-        "--preset",
-        "tiny",
-        cwd=tmp_path,
-        env=env,
-    )
-    edit(project / "params.yaml", "tokens: phonemes", "tokens: characters")
+    make_hifigan(tmp_path / "hifigan")
+    shutil.make_archive(tmp_path / "packed", "zip", tmp_path, "hifigan")
+    options = ("--corpus", make_corpus(tmp_path / "me").name, "--preset", "paper", "--vocoder", "packed.zip")
+    run("edentts", "init", "project", *options, cwd=tmp_path, env=env)
+    for old, new in SHRUNK.items():
+        edit(project / "params.yaml", old, new)
     repro = ("python", "-m", "dvc", "repro")
-    run(*repro, cwd=project, env=env)
+    output = run(*repro, cwd=project, env=env)
+    assert output.index("Running stage 'train_vocoder'") < output.index("Running stage 'train_acoustic'")
+    run("dvc", "plots", "show", "-o", tmp_path / "plots", cwd=project)
     run("edentts", "say", "Hello", "-o", "hello.flac", cwd=project, env=env)
-    assert (project / "hello.flac").stat().st_size > 1000
+    assert soundfile.info(project / "hello.flac").frames > 0
+    voice = Voice.load(project / "voice")
+    assert "".join(each.token for each in voice.durations("The seat")) == " the seat."
+    assert voice.card.vocoder.resblock == "2"
 
     edit(package / "model/eden/network.py", "import torch\n", "import torch  # a comment is no change\n")
-    edit(package / "model/audio/pitch.py", "import soxr\n", "import soxr\nUNUSED = 1\n")
+    edit(package / "model/audio/silence.py", "import numpy as np\n", "import numpy as np\nUNUSED = 1\n")
     assert rebuilt(run(*repro, cwd=project, env=env)) == {"features"}

@@ -22,7 +22,7 @@ from edentts.stages.params import EvaluationParams, load_params
         ("tokens: phonemes", "tokens: letters", "presets.fast.tokens: Input should be 'phonemes' or 'characters'"),
         ("language: en-us", "language: de_DE", r"yaml:\d\d: text: language 'de_DE' is unknown; did you mean de\?"),
         ("language: en-us", "language: eo", "Whisper does not know eo"),
-        ("# nginx: engine x", "007: bond", r"yaml:\d\d: text.lexicon: .* put it in quotes"),
+        ("lexicon: {}", "lexicon: {007: bond}", r"yaml:\d\d: text.lexicon: .* put it in quotes"),
         ("# nginx: engine x", "nginx: /h@loU/", "'nginx' is not IPA"),
         ("# nginx: engine x", "nginx: ''", "needs a word and a way to say it"),
     ],

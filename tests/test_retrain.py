@@ -1,4 +1,4 @@
-"""Retraining, through the real Prefect, DVC and MLflow. Hums cannot pass the gate, so a promotion needs it opened."""
+"""Retraining, through the real Prefect, DVC and MLflow."""
 
 import errno
 import itertools
@@ -39,8 +39,6 @@ for place in (address, "voice"):
 def waiting(project):
     """A project with a batch in incoming/."""
     make_corpus(project / "incoming" / "mid", clips=14, hertz=140)
-    edit(project / "params.yaml", "settle_seconds: 120", "settle_seconds: 0")
-    edit(project / "params.yaml", "    sentences: 40", "    sentences: 8")
     return project
 
 
@@ -60,10 +58,6 @@ def test_a_schedule_promotes_a_voice_that_a_build_keeps_and_one_command_rolls_ba
     edit(params, "cron: 0 3 * * *", "cron: at three")
     assert "retrain.cron is 'at three'" in run("edentts", "schedule", cwd=waiting, succeeds=False)
     edit(params, "cron: at three", "cron: '* * * * * */20'")
-    for limit in ("max_wer: 25", "max_recordings_wer: 60"):
-        edit(params, limit, f"{limit.split()[0]} 1000")
-    edit(params, "max_mos_drop: 0.2", "max_mos_drop: 4")
-    edit(params, "max_pitch_shift: 1.5", "max_pitch_shift: 4")
     with background("edentts", "schedule", cwd=waiting, log=tmp_path / "log") as schedule:
         wait_for(lambda: re.search("Promoted|is refused|error", (tmp_path / "log").read_text()), schedule)
         wait_for(lambda: outcomes(waiting), schedule)
@@ -77,7 +71,7 @@ def test_a_schedule_promotes_a_voice_that_a_build_keeps_and_one_command_rolls_ba
     run(sys.executable, "-c", LOADING, cwd=waiting)
 
     assert "Nothing is new" in run(*RETRAIN, cwd=waiting)
-    assert rebuilt(run("dvc", "repro", cwd=waiting)) <= {"evaluate"}
+    assert rebuilt(run("dvc", "repro", cwd=waiting)) == set()
     assert champion(waiting) == 2
 
     assert "incoming/mid is left out" in run("edentts", "rollback", cwd=waiting)
@@ -87,6 +81,7 @@ def test_a_schedule_promotes_a_voice_that_a_build_keeps_and_one_command_rolls_ba
 
 def test_an_outage_a_kill_and_an_overlap_lose_nothing_and_a_bad_batch_is_refused_once(built, waiting, tmp_path):
     edit(waiting / "params.yaml", "steps_share: 0.25", "steps_share: 1.5")
+    edit(waiting / "params.yaml", "max_wer: 1000", "max_wer: 25")
     recordings = contents(waiting / "incoming")
     dead = environment() | {"MLFLOW_TRACKING_URI": f"http://127.0.0.1:{free_port()}"}
     assert "does not answer" in run(*RETRAIN, cwd=waiting, env=dead, succeeds=False)

@@ -54,8 +54,8 @@ def test_the_graph_and_the_code_agree_on_paths():
     ("module", "stages"),
     [
         ("model.text.numbers", {"normalize", "evaluate"}),
-        ("model.audio.pitch", {"features"}),
-        ("model.eden.alignment", {"train_acoustic", "review", "evaluate"}),
+        ("model.audio.silence", {"features"}),
+        ("model.eden.alignment", {"train_acoustic", "package", "review", "evaluate"}),
         ("model.vocoder.task", {"train_vocoder"}),
         ("model.training.muon", {"train_acoustic", "train_vocoder"}),
         ("stages.corpus.fetch", {"download"}),

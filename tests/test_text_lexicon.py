@@ -47,7 +47,7 @@ def test_each_entry_comes_back_in_its_place(parts):
 def test_normalize_uses_the_project_or_the_voice(built, tmp_path):
     for name in ("params.yaml", "dvc.yaml"):
         shutil.copy(built / name, tmp_path)
-    edit(tmp_path / "params.yaml", "# nginx:", "nginx:")
+    edit(tmp_path / "params.yaml", "lexicon: {}", "lexicon: {nginx: engine x}")
     card, weights = (stored := StoredVoice(built / "voice")).card, stored.parts()
     write_voice(tmp_path / "other", replace(card, text=TextConfig(language="es", lexicon={"nginx": "ene"})), weights)
     assert run("edentts", "normalize", "nginx 2", cwd=tmp_path) == " engine x two.\n"

@@ -114,7 +114,7 @@ def test_error_rates_ignore_case_and_punctuation():
 def test_each_tokens_duration_is_reported_and_can_be_scaled(voice):
     text = f"{SENTENCES[0]} {SENTENCES[1]}"
     tokens, seconds = zip(*voice.durations(text), strict=True)
-    assert tokens[0] == " " and tokens.count(".") == 2
+    assert tokens[0] == " " and sum(token in ".?" for token in tokens) == 2
 
     def length(scales):
         return len(voice.synthesize(text, scales=scales).samples) / voice.sample_rate

@@ -15,6 +15,8 @@ from edentts.model.text.symbols import SymbolTable
 from edentts.model.voice_folder import StoredVoice, VoiceCard
 
 TOKENS = "tokens.txt"
+# sherpa-onnx exits on a symbol of two characters, and Piper sends one only to a voice that asks for them.
+PIPER_IDS = {symbol: ids for symbol, ids in DEFAULT_PHONEME_ID_MAP.items() if len(symbol) == 1}
 PAUSE_SECONDS = 0.2  # these runtimes speak a sentence at a time, and by default put nothing between
 # Piper's ids lose their marks and padding, and gain the leading space and the stop that the voice was trained with.
 BEFORE = """before (int64[1, N] input, int64[1] input_lengths, float[3] scales {sid}) => () {{
@@ -60,7 +62,7 @@ def _check(card: VoiceCard) -> None:
         card.text.tokens == "phonemes",
         f"{refusal}: it reads characters, and they would drop numbers and abbreviations; build it with phonemes",
     )
-    foreign = [symbol for symbol in card.symbols if symbol.isalpha() and symbol not in DEFAULT_PHONEME_ID_MAP]
+    foreign = [symbol for symbol in card.symbols if symbol.isalpha() and symbol not in PIPER_IDS]
     require(not foreign, f"{refusal}: Piper's table lacks its phonemes {' '.join(foreign)}; speak it with edentts")
     require(
         len(SymbolTable(card.symbols).encode(" .")) == 2,
@@ -71,8 +73,8 @@ def _check(card: VoiceCard) -> None:
 def _tables(card: VoiceCard) -> dict[str, np.ndarray]:
     """Every voice takes Piper's usual ids, so all can share one tokens.txt."""
     table = SymbolTable(card.symbols)
-    our_ids = np.full(max(ids[0] for ids in DEFAULT_PHONEME_ID_MAP.values()) + 1, -1, np.int64)
-    for symbol, (piper_id,) in DEFAULT_PHONEME_ID_MAP.items():
+    our_ids = np.full(max(ids[0] for ids in PIPER_IDS.values()) + 1, -1, np.int64)
+    for symbol, (piper_id,) in PIPER_IDS.items():
         our_ids[piper_id] = -1 if symbol in "_^$" else next(iter(table.encode(symbol)), -1)
     return {
         "our_ids": our_ids,
@@ -120,7 +122,7 @@ def _config(card: VoiceCard, name: str) -> dict[str, object]:
         "num_symbols": len(_tables(card)["our_ids"]),
         "num_speakers": len(speakers),
         "speaker_id_map": speakers if len(speakers) > 1 else {},
-        "phoneme_id_map": DEFAULT_PHONEME_ID_MAP,
+        "phoneme_id_map": PIPER_IDS,
     }
 
 
@@ -137,7 +139,7 @@ def export_for_piper(stored: StoredVoice, target: Path) -> list[Path]:
     """Returns the three files that it wrote. A failure leaves none."""
     require(target.suffix == ".onnx", f"{target}: the name must end in .onnx")
     _check(stored.card)
-    tokens, listing = target.with_name(TOKENS), "".join(f"{s} {i}\n" for s, (i,) in DEFAULT_PHONEME_ID_MAP.items())
+    tokens, listing = target.with_name(TOKENS), "".join(f"{s} {i}\n" for s, (i,) in PIPER_IDS.items())
     require(
         not tokens.is_file() or tokens.read_bytes() == listing.encode(),
         f"{tokens} belongs to another model; export to another folder",

@@ -15,8 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from piper.phonemize_espeak import ESPEAK_DATA_DIR
-
     from edentts.model.speaking.piper_export import export_for_piper
     from edentts.model.voice_folder import StoredVoice
     from edentts.stages.voices import voice_folder
@@ -26,4 +24,4 @@ def run(arguments: argparse.Namespace) -> None:
         files = export_for_piper(stored, arguments.output)
     if stored.card.text.lexicon:
         logging.warning("the lexicon is left out: these runtimes turn text into phonemes themselves")
-    print(f"Wrote {', '.join(map(str, files))}\nsherpa-onnx also needs espeak-ng's data, such as {ESPEAK_DATA_DIR}")
+    print(f"Wrote {', '.join(map(str, files))}")

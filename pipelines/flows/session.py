@@ -18,7 +18,7 @@ from edentts.stages.corpus.urls import public_form
 
 HOME = paths.STATE / "prefect"
 HOST = "127.0.0.1"
-PACKAGE = Path(__file__).parents[2]
+OUR_CODE = Path(__file__).parents[1]
 
 
 def configured_server() -> str | None:
@@ -65,7 +65,7 @@ class Session:
 def _show_only_our_lines() -> None:
     """Prefect's own lines, with their tracebacks, are kept in its record."""
     console = logging.StreamHandler()
-    console.addFilter(lambda record: Path(record.pathname).is_relative_to(PACKAGE))
+    console.addFilter(lambda record: Path(record.pathname).is_relative_to(OUR_CODE))
     logger = logging.getLogger("prefect")
     logger.addHandler(console)
     logger.propagate = False

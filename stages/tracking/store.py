@@ -29,6 +29,7 @@ LOCAL_UI = "http://127.0.0.1:5000"
 FAULTS = (MlflowException, RequestException)
 
 logging.getLogger("mlflow").setLevel(logging.WARNING)
+logging.getLogger("urllib3").setLevel(logging.ERROR)  # it announces each retry
 # By default MLflow tries a dead server for four minutes a call, and a silent one for twenty.
 os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "1")
 os.environ.setdefault("MLFLOW_HTTP_REQUEST_TIMEOUT", "20")

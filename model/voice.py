@@ -88,6 +88,7 @@ class Voice:
         self, text: str, speaker: str | None, speed: float, scales: Sequence[float] | None
     ) -> Iterator[tuple[Request, float]]:
         """Each with the seconds of pause before it."""
+        require(isinstance(text, str), f"text must be a string, not {type(text).__name__}")
         require(SLOWEST <= speed <= FASTEST, f"speed must be from {SLOWEST} to {FASTEST}, not {speed}")
         require(speaker in (None, *self.speakers), f"no speaker {speaker!r}; this voice has {', '.join(self.speakers)}")
         speaker_id = 0 if speaker is None else self.speakers.index(speaker)

@@ -29,11 +29,19 @@ def _usable(texts: pd.DataFrame, params: Params, run: Run) -> pd.DataFrame:
     return clips
 
 
+def with_both_held_out(clips: pd.DataFrame) -> pd.DataFrame:
+    """Splits are made before any audio is heard. One that lost all its clips borrows the lowest hash from training."""
+    for split in ("test", "validation"):
+        if not (clips.split == split).any():
+            borrowed = clips.spoken.isin(clips.spoken[clips.split == "train"].head(1))
+            clips = clips.assign(split=clips.split.mask(borrowed, split))
+    require((clips.split == "train").any(), "no usable training clip is left; mend those set aside, or record more")
+    return clips
+
+
 def precompute(params: Params, run: Run) -> None:
     texts = read_table(paths.TEXT)
-    clips = _usable(texts, params, run)
-    for split in ("train", "validation", "test"):
-        require((clips.split == split).any(), f"no usable {split} clip is left; mend those set aside, or record more")
+    clips = with_both_held_out(_usable(texts, params, run))
     write_table(paths.EXAMPLES, clips[texts.columns.drop(["source", "name"])])
     # From 1: a held-out clip loses tokens that training never saw.
     lengths = [*range(1, clips.tokens.str.len().max() + 1), *clips.steps.unique()]

@@ -195,6 +195,7 @@ def validate_params(document: Any, path: Path) -> Params:
     except ValidationError as error:
         faults = error.errors()
         missing = [fault["loc"] for fault in faults if fault["type"] == "missing"]
+        faults.sort(key=lambda fault: fault["type"] == "missing")  # a mistyped key explains a missing one
         raise InputError("\n".join(_describe(fault, missing, document, path) for fault in faults)) from error
 
 
@@ -208,7 +209,8 @@ def _describe(fault: Any, missing: list[tuple[Any, ...]], document: Any, path: P
         return f"{place}: {name} is not a setting; " + (f"did you mean {meant[0]}?" if meant else "remove it")
     message = fault["msg"].removeprefix("Value error, ")
     # A section's own checks begin with the key at fault.
-    return f"{path}:{_line(document, (*keys, message.split()[0]))}: {name}: {message}" if name else f"{path}: {message}"
+    line = _line(document, (*keys, message.split()[0]))
+    return ": ".join(filter(None, [f"{path}:{line}" if line > 1 else str(path), name, message]))
 
 
 def _line(node: Any, keys: tuple[Any, ...]) -> int:

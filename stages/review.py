@@ -23,7 +23,7 @@ from edentts.stages.tables import read_table, write_table
 from edentts.stages.tracking import Run
 
 SHOWN = 50
-UNUSUAL = 5  # robust standard deviations above the speaker's median
+UNUSUAL = 0.25  # nats a step above the speaker's median
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Suspect transcripts</title>
 <meta name="viewport" content="width=device-width">
 <style>body{{font:15px system-ui;margin:1em;background:#fff}}td,th{{padding:.3em .6em;text-align:left}}
@@ -60,8 +60,7 @@ def review(params: Params, run: Run) -> None:
     task = EdenTask(load_models(card, weights)[0], store, energy, [], [], settings.loss, settings.training)
     examples = encode_examples(used, card.symbols, card.speakers)
     costs = pd.Series(mismatches(task, examples, pick_device(params.hardware)), used.index)
-    excess = costs - costs.groupby(used.speaker).transform("median")
-    used["score"] = (excess / max(1.4826 * excess.abs().median(), 1e-6)).round(1)
+    used["score"] = (costs - costs.groupby(used.speaker).transform("median")).round(3)
 
     clips, key = read_table(paths.TEXT), ["recording", "speaker", "tokens"]
     clips = clips[clips.recording.isin(store.frames) & clips.speaker.isin(card.speakers)]

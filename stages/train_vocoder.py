@@ -25,6 +25,8 @@ def _train(settings: VocoderParams, params: Params, run: Run) -> None:
     clips = clips[clips.recording.isin(store.frames)]
     training = list(balanced(clips[clips.split == "train"], store).recording)
     validation = list(clips.recording[clips.split == "validation"])
+    if not validation:  # they were all set aside
+        validation, training = training[:1], [each for each in training if each != training[0]]
     torch.manual_seed(params.seed)
     task = VocoderTask(Vocoder(settings.model, store.config), store, training, validation, settings.training)
     task.prepare()

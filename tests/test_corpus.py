@@ -1,11 +1,13 @@
 from collections import Counter
 
+import pandas as pd
 from builders import ROOT, SENTENCES
 from hypothesis import given
 from hypothesis import strategies as st
 
 from edentts.stages.corpus.sources import STARTER_SENTENCES
 from edentts.stages.corpus.splits import assign_splits, sentence_hash
+from edentts.stages.energy import with_both_held_out
 from edentts.stages.params import HeldOut
 
 
@@ -35,3 +37,8 @@ def test_fixed_counts_are_taken_once_and_only_from_a_large_corpus():
     after, _ = assign_splits(set(hashes), 0.035, 0.015, pinned, counts)
     assert before.items() <= after.items() and Counter(after.values())["train"] == 13_400
     assert Counter(assign_splits(set(hashes[:1000]), 0.035, 0.015, {}, counts)[0].values())["train"] > 900
+
+
+def test_a_held_out_set_that_lost_its_clips_borrows_every_reading_of_one_sentence():
+    clips = pd.DataFrame({"spoken": list("abbc"), "split": ["test", "train", "train", "train"]})
+    assert list(with_both_held_out(clips).split) == ["test", "validation", "validation", "train"]

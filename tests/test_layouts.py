@@ -345,3 +345,17 @@ def test_the_digest_follows_every_file_and_reads_only_changed_ones(monkeypatch, 
     monkeypatch.setattr(digests, "sha256_of", lambda file: opened.append(file) or "")
     assert source_digest("me", 0) != seen[-1][0]
     assert len(opened) == (4 if settled_ns else 2)
+
+
+def test_other_folders_are_searched_when_most_clips_are_missing():
+    corpus = read("takes/a|One.\nb|Two.\nc|Three.\n", audio=[f"takes/{name}.wav" for name in "abc"])
+    assert len(corpus.rows) == 3
+
+
+def test_an_empty_speaker_cell_never_makes_a_speaker():
+    audio = [f"wavs/{name}.wav" for name in "abc"]
+    assert {row.speaker for row in read("file,speaker,text\na,Ann,One.\nb,,Two.\n", audio=audio).rows.values()} == {
+        "Ann"
+    }
+    corpus = read("file,speaker,text\na,Ann,One.\nb,,Two.\nc,Bo,Three.\n", audio=audio)
+    assert len(corpus.rows) == 2 and "metadata.csv:3: it names no speaker" in said(corpus.problems)

@@ -23,8 +23,8 @@ from edentts.stages.params import EvaluationParams, load_params
         ("language: en-us", "language: de_DE", r"yaml:\d\d: text: language 'de_DE' is unknown; did you mean de\?"),
         ("language: en-us", "language: eo", "Whisper does not know eo"),
         ("lexicon: {}", "lexicon: {007: bond}", r"yaml:\d\d: text.lexicon: .* put it in quotes"),
-        ("# nginx: engine x", "nginx: /h@loU/", "'nginx' is not IPA"),
-        ("# nginx: engine x", "nginx: ''", "needs a word and a way to say it"),
+        ("lexicon: {}", "lexicon: {nginx: /h@loU/}", "'nginx' is not IPA"),
+        ("lexicon: {}", "lexicon: {nginx: ''}", "needs a word and a way to say it"),
     ],
 )
 def test_a_bad_setting_is_refused_by_name(workplace, old, new, message):

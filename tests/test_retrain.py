@@ -76,7 +76,7 @@ def test_a_schedule_promotes_a_voice_that_a_build_keeps_and_one_command_rolls_ba
 
     assert "incoming/mid is left out" in run("edentts", "rollback", cwd=waiting)
     assert champion(waiting) == 1 and contents(waiting / "voice") == contents(built / "voice")
-    assert "no version 9" in run("edentts", "rollback", "--to", "9", cwd=waiting, succeeds=False)
+    assert "with a version 9" in run("edentts", "rollback", "--to", "9", cwd=waiting, succeeds=False)
 
 
 def test_an_outage_a_kill_and_an_overlap_lose_nothing_and_a_bad_batch_is_refused_once(built, waiting, tmp_path):

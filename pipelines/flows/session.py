@@ -69,6 +69,8 @@ def _show_only_our_lines() -> None:
     logger = logging.getLogger("prefect")
     logger.addHandler(console)
     logger.propagate = False
+    for worker in ("APILogWorker", "EventsWorker"):  # they warn that they are finishing
+        logging.getLogger(worker).setLevel(logging.ERROR)
 
 
 @contextmanager

@@ -110,7 +110,7 @@ def read_delimited(file: str, lines: list[str], finder: AudioFinder) -> Listing:
     if declared := re.fullmatch(r'"?sep=([|\t;,])"?[\s|;,]*', lines[0], re.IGNORECASE):
         lines = ["", *lines[1:]]
     top = list(islice(filter(str.strip, lines), SAMPLE_LINES))
-    finder.adapt(cell.strip(' "') for line in top for separator in KINDS for cell in line.split(separator))
+    finder.adapt((cell.strip(' "') for separator in KINDS for cell in line.split(separator)) for line in top)
     separator = declared[1] if declared else _separator(top, finder)
     sample = list(islice(_records(lines, separator, finder), SAMPLE_LINES))
     if above := _header(sample, finder)[1]:

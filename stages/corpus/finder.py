@@ -33,10 +33,11 @@ class AudioFinder:
         self.near: dict[str, list[Index]] = {}
         self.indexes: dict[str | None, Index] = {}
 
-    def adapt(self, cells: Iterable[str]) -> None:
-        """Other folders are searched only if the usual ones fail, or a missing clip could be met by a rejected take."""
+    def adapt(self, rows: Iterable[Iterable[str]]) -> None:
+        """Other folders are searched only if most clips are missing, or one could be met by a rejected take."""
         self.searches_below = False
-        self.searches_below = not any(map(self.matches, cells))
+        found = [any(map(self.matches, cells)) for cells in rows]
+        self.searches_below = 2 * sum(found) < len(found)
 
     def _index(self, folder: Folder | None) -> Index:
         """Of one folder, or of all."""

@@ -14,7 +14,7 @@ from edentts.stages.corpus.problem import ListingError, Problem
 from edentts.stages.corpus.sidecars import find_pairs, read_pairs
 from edentts.stages.corpus.spans import span_fault
 from edentts.stages.corpus.speakers import LIBRITTS_ID, LISTING_FOLDER, Speakers, speaker_of
-from edentts.stages.corpus.tree import Tree, name_of, parent_of, suffix_of
+from edentts.stages.corpus.tree import Tree, fold, name_of, parent_of, suffix_of
 
 __all__ = ["PIPE_LISTING", "Corpus", "Problem", "Row", "corpus_files", "read_corpus"]
 
@@ -35,9 +35,17 @@ class _Reader:
         corpus, default = self.corpus, speaker_of(finder.home, self.tree.root)
         is_libritts = file.endswith(".trans.tsv")
         corpus.layouts.append("LibriTTS" if is_libritts else f"{name_of(file)}: {listing.layout}")
+        named = {
+            fold(each.speaker): each.speaker for each in listing.entries if isinstance(each, Entry) and each.speaker
+        }
+        default = next(iter(named.values()), default)
         for entry in listing.entries:
             if not isinstance(entry, Entry):
                 corpus.problems.append(Problem(file, *entry))
+            elif not entry.speaker and len(named) > 1:
+                corpus.problems.append(
+                    Problem(file, entry.line, "it names no speaker, and there are several; name one")
+                )
             elif len(files := finder.find(entry.clip, entry.speaker)) == 1:
                 if is_libritts and (reader := LIBRITTS_ID.match(entry.clip)):
                     speaker = self.speakers.name(self.tree.root, reader[1])

@@ -87,5 +87,5 @@ def read_listing(file: str, finder: AudioFinder) -> Listing:
             listing = _json_listing((number, _parsed(line)) for number, line in enumerate(lines, 1) if line.strip())
         else:
             return read_delimited(file, lines, finder)
-    finder.adapt(islice((entry.clip for entry in listing.entries if isinstance(entry, Entry)), SAMPLE_LINES))
+    finder.adapt(islice(([entry.clip] for entry in listing.entries if isinstance(entry, Entry)), SAMPLE_LINES))
     return listing

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from platform import python_version
 from typing import Any
 
 from mlflow.exceptions import MlflowException
@@ -17,7 +18,7 @@ from edentts.stages.tracking.store import Store, is_outage, open_store, server_u
 CHAMPION = "champion"
 ADDRESS = re.compile(rf"models:/([{NAME_CHARACTERS}]+)(?:@([\w-]+)|/(\d{{1,9}}))")
 # A loader module, so that nothing is pickled.
-FLAVORS = {"python_function": {"loader_module": "edentts.stages.tracking.pyfunc"}}
+FLAVORS = {"python_function": {"loader_module": "edentts.stages.tracking.pyfunc", "python_version": python_version()}}
 
 
 class Registry:
@@ -58,7 +59,7 @@ class Registry:
             if is_outage(error):
                 raise
             raise InputError(
-                f"the model registry has no version {alias or number} of {self.name}; see Models in `edentts ui`"
+                f"the model registry has no {self.name} with a version {alias or number}; see Models in `edentts ui`"
             ) from None
         return version, Path(
             self._client.download_artifacts(version.run_id, version.source.split("/")[-1], str(folder))

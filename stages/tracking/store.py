@@ -33,6 +33,7 @@ logging.getLogger("urllib3").setLevel(logging.ERROR)  # it announces each retry
 # By default MLflow tries a dead server for four minutes a call, and a silent one for twenty.
 os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "1")
 os.environ.setdefault("MLFLOW_HTTP_REQUEST_TIMEOUT", "20")
+os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
 # It would print the address with its password.
 os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
 

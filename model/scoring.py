@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
@@ -21,7 +22,7 @@ from edentts.model.text.lexicon import without_phonemes
 from edentts.model.text.normalize import normalize
 
 RATE = 16_000
-MOS_WINDOW = round(dnsmos.INPUT_LENGTH * RATE)
+MOS_WINDOW, MOS_HOP = round(dnsmos.INPUT_LENGTH * RATE), 160
 WHISPER_WINDOW, WHISPER_TOKENS_A_SECOND = 30 * RATE, 25
 MULTILINGUAL_VOCABULARY = 51_865  # Whisper's English models have one token fewer
 UNSPACED = r"[\u0e00-\u0e7f\u1000-\u109f\u3040-\u9fff]"  # Thai, Burmese, Japanese and Chinese
@@ -57,7 +58,11 @@ def predicted_mos(clips: Sequence[np.ndarray]) -> float:
     """DNSMOS P.808. It hears nine seconds at a time, so prepared clips are joined and cut to that length."""
     joined = np.concatenate(clips)
     windows = np.resize(joined, (max(len(joined) // MOS_WINDOW, 1), MOS_WINDOW))
-    return float(np.mean([dnsmos.run(window, RATE)["p808_mos"] for window in windows]))
+    # `dnsmos.run` would also run its three other scores, which take most of its time.
+    folder = Path(dnsmos.__file__).with_name("dnsmos_models")
+    judge = dnsmos.DNSMOS(str(folder / "sig_bak_ovr.onnx"), str(folder / "model_v8.onnx"))
+    mels = (judge.audio_melspec(window[:-MOS_HOP]).astype(np.float32)[None] for window in windows)
+    return float(np.mean([judge.p808_onnx_sess.run(None, {"input_1": mel})[0] for mel in mels]))
 
 
 def _load(kind: Any, name: str) -> Any:

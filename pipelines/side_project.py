@@ -3,6 +3,7 @@
 It runs the same graph on the same DVC cache, downloads and MLflow store, so what is already built is not built again.
 """
 
+import logging
 import shutil
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,7 @@ def make_side_project(folder: Path, params: Any, built_like: Path) -> None:
 def _configure_dvc(folder: Path) -> None:
     from dvc.repo import Repo
 
+    logging.getLogger("dvc").setLevel(logging.WARNING)
     with Repo() as project:
         cache = project.cache.local_cache_dir
     with Repo.init(str(folder), no_scm=True, force=True) as side, side.config.edit() as config:

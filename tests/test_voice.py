@@ -5,12 +5,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 import soundfile
-from builders import ROOT, SENTENCES, contents, run
+from builders import ROOT, SENTENCES, contents, hum, run
+from speechmos import dnsmos
 
 from edentts import Voice
 from edentts.model.audio.pitch import log_pitch
 from edentts.model.errors import InputError
-from edentts.model.scoring import error_rates
+from edentts.model.scoring import MOS_WINDOW, error_rates, predicted_mos, prepare
 from edentts.model.text.phrases import SENTENCE_PAUSE
 from edentts.model.voice_folder import StoredVoice, write_voice
 
@@ -126,3 +127,8 @@ def test_each_tokens_duration_is_reported_and_can_be_scaled(voice):
     for wrong, message in ((scales[1:], f"give {len(tokens)} scales"), (-scales, "from 0 to")):
         with pytest.raises(InputError, match=message):
             length(wrong)
+
+
+def test_the_predicted_mos_is_the_packages_own():
+    window = np.resize(prepare(hum(150, 2), 22050), MOS_WINDOW)
+    assert predicted_mos([window]) == pytest.approx(dnsmos.run(window, 16_000)["p808_mos"], abs=1e-5)

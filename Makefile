@@ -27,7 +27,9 @@ lint: $(VENV)/installed
 # mypy cannot see an editable install's import hook, so it gets a link that is named after the package.
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --no-compile --constraint constraints.txt --editable '.[dev]'
+	@# On every core, where pip uses one. Some packages ship files for other versions of Python, which fail.
+	$(BIN)/python -m compileall -qq -j 0 $(VENV)/lib || true
 	mkdir -p $(VENV)/typed
 	ln -sfn ../.. $(VENV)/typed/edentts
 	touch $@

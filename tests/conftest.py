@@ -9,6 +9,7 @@ from toy_language import write_toy_store
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+SLOWEST = ("test_retrain", "test_ablation")
 # Hums would never pass retraining's gate.
 OPEN_GATE = {
     "    sentences: 40": 8,
@@ -22,7 +23,12 @@ OPEN_GATE = {
 
 def pytest_collection_modifyitems(items):
     """The slow ones first, so that workers finish together."""
-    items.sort(key=lambda item: ("project" not in item.fixturenames, "built" not in item.fixturenames))
+    items.sort(
+        key=lambda item: (
+            item.path.stem not in SLOWEST,
+            *(name not in item.fixturenames for name in ("project", "built")),
+        )
+    )
 
 
 @pytest.fixture(scope="session")

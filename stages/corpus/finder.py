@@ -34,7 +34,7 @@ class AudioFinder:
         self.indexes: dict[str | None, Index] = {}
 
     def adapt(self, rows: Iterable[Iterable[str]]) -> None:
-        """Other folders are searched only if most clips are missing, or one could be met by a rejected take."""
+        """Other folders are searched only if most clips are missing, since they may hold rejected takes."""
         self.searches_below = False
         found = [any(map(self.matches, cells)) for cells in rows]
         self.searches_below = 2 * sum(found) < len(found)

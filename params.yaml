@@ -93,7 +93,7 @@ presets:
         stack: {kind: separable, blocks: 3, width: 128, hidden: 256, kernel: 5, dropout: 0}
       training:
         steps: 3000
-        batch: 768
+        batch: 384
         batch_unit: frames
         optimizer: muon
         learning_rate: 0.003

@@ -6,9 +6,10 @@ import soundfile
 import torch
 from builders import DEFAULTS, TINY, hum
 
-from edentts.model.audio.mel import mel_filters
+from edentts.model.audio.mel import log_mel, mel_filters
 from edentts.model.audio.pitch import log_pitch
 from edentts.model.audio.recording import extract_features
+from edentts.model.audio.shards import Features
 from edentts.model.audio.store import FeatureStore, write_store
 from edentts.model.training.loop import Trainer
 from edentts.model.vocoder import synthesis
@@ -52,3 +53,17 @@ def test_training_brings_the_sound_closer(tmp_path, precision):
     untrained = task.losses(task.collate(task.validation_batch(), task.validation_batch()))["mel"].item()
     list(trainer.run())
     assert trainer.history[-1]["val_mel_loss"] < 0.6 * untrained
+
+
+def test_noise_is_learned_as_noise(tmp_path):
+    hiss = np.random.default_rng(0).normal(0, 0.1, 200 * MEL.hop).astype(np.float32)
+    clip = Features(hiss, log_mel(hiss, MEL), np.full(200, np.log(105), np.float32))
+    write_store(tmp_path, [("hiss", clip)], MEL, DEFAULTS.trim, mel_filters(MEL))
+    torch.manual_seed(0)
+    config = replace(TINY.vocoder.training, steps=100)
+    task = VocoderTask(Vocoder(TINY.vocoder.model, MEL), FeatureStore(tmp_path), ["hiss"], ["hiss"], config)
+    task.prepare()
+    list(Trainer(task, 0, replace(DEFAULTS.hardware, device="cpu"), tmp_path / "checkpoint").run())
+    made = task.model(torch.tensor(clip.mel)[None], torch.tensor(clip.log_pitch)[None])[0].detach().numpy()
+    period = MEL.sample_rate // 105
+    assert np.corrcoef(made[:-period], made[period:])[0, 1] < 0.3

@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import embedding
 
 from edentts.model.audio.config import MelConfig
 from edentts.model.audio.harmonics import HarmonicRipple
@@ -12,6 +13,8 @@ from edentts.model.vocoder.config import VocoderConfig
 from edentts.model.vocoder.fourier import Fourier
 
 MAX_LOG_GAIN = 6.0
+
+Spectrum = tuple[Tensor, Tensor]  # real and imaginary
 
 
 class Vocoder(nn.Module):
@@ -50,7 +53,20 @@ class Vocoder(nn.Module):
         self.mel_to_envelope[self.mel_to_envelope < 1e-6] = 0
 
     def forward(self, mel: Tensor, log_pitch: Tensor) -> Tensor:
-        """[B, T, M] and [B, T] to [B, T × hop]."""
+        """[B, T, M] and [B, T] to [B, T × hop]. The same input gives the same samples."""
+        frames = torch.arange(log_pitch.shape[1], device=log_pitch.device)[None]
+        return self._sound(self._filters(mel, log_pitch), log_pitch, frames, 0)
+
+    def take(self, mel: Tensor, log_pitch: Tensor) -> Tensor:
+        """As `forward`, twice over, each time with other noise and pulses that start elsewhere: [2, B, T × hop]."""
+        filters, (batch, length) = self._filters(mel, log_pitch), log_pitch.shape
+        starts = torch.randint(synthesis.NOISE_FRAMES // 2, (2, batch, 1), device=mel.device)
+        starts[1] = starts[0] + synthesis.NOISE_FRAMES // 2
+        frames, phases = starts + torch.arange(length, device=mel.device), torch.rand(2, batch, 1, 1, device=mel.device)
+        return torch.stack([self._sound(filters, log_pitch, frames[take], phases[take]) for take in range(2)])
+
+    def _filters(self, mel: Tensor, log_pitch: Tensor) -> tuple[Spectrum, Spectrum]:
+        """For the pulses, and for the noise."""
         scaled, ripple = scale_mel(mel), self.ripple(log_pitch)
         with torch.autocast(mel.device.type, enabled=False):
             # Where the mel's fine structure follows the ripple, the band is voiced.
@@ -59,20 +75,22 @@ class Vocoder(nn.Module):
         with torch.autocast(mel.device.type, enabled=False):
             smoothed = unscale_mel(scaled) @ self.mel_to_envelope
             voiced, unvoiced = self.to_corrections(hidden).chunk(2, dim=2)
-            pulses = self._filter(*self.fourier.analyse(self.pulses(log_pitch)), smoothed + voiced)
-            noise = self._filter(*self._noise_for(log_pitch), smoothed + unvoiced)
-            return self.fourier.synthesize(pulses[0] + noise[0], pulses[1] + noise[1])
+            return self._response(smoothed + voiced), self._response(smoothed + unvoiced)
 
-    def _noise_for(self, frames: Tensor) -> tuple[Tensor, Tensor]:
-        """Only training draws where it starts, so the same text gives the same samples."""
-        rows = torch.arange(frames.shape[1], device=frames.device)[None]
-        if self.training:
-            rows = rows + torch.randint(synthesis.NOISE_FRAMES, (len(frames), 1), device=frames.device)
-        rows = rows % synthesis.NOISE_FRAMES
-        return nn.functional.embedding(rows, self.noise[0]), nn.functional.embedding(rows, self.noise[1])
-
-    def _filter(self, real: Tensor, imaginary: Tensor, envelope: Tensor) -> tuple[Tensor, Tensor]:
+    def _response(self, envelope: Tensor) -> Spectrum:
         envelope = envelope.clamp(max=MAX_LOG_GAIN)
         gain, phase = (envelope @ self.to_log_gain).exp(), envelope @ self.to_phase
-        cosine, sine = gain * phase.cos(), gain * phase.sin()
-        return real * cosine - imaginary * sine, real * sine + imaginary * cosine
+        return gain * phase.cos(), gain * phase.sin()
+
+    def _sound(
+        self, filters: tuple[Spectrum, Spectrum], log_pitch: Tensor, noise_frames: Tensor, phase: Tensor | int
+    ) -> Tensor:
+        rows = noise_frames % synthesis.NOISE_FRAMES
+        with torch.autocast(log_pitch.device.type, enabled=False):
+            pulses = _product(self.fourier.analyse(self.pulses(log_pitch, phase)), filters[0])
+            noise = _product((embedding(rows, self.noise[0]), embedding(rows, self.noise[1])), filters[1])
+            return self.fourier.synthesize(pulses[0] + noise[0], pulses[1] + noise[1])
+
+
+def _product(a: Spectrum, b: Spectrum) -> Spectrum:
+    return a[0] * b[0] - a[1] * b[1], a[0] * b[1] + a[1] * b[0]

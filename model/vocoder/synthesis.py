@@ -22,7 +22,7 @@ class Pulses(nn.Module):
         ramps = triangles((torch.arange(mel.hop) + 0.5) / mel.hop + 0.5, 3)
         self.register_buffer("ramps", torch.stack([ramps, ramps.cumsum(1)]), persistent=False)
 
-    def forward(self, log_pitch: Tensor) -> Tensor:
+    def forward(self, log_pitch: Tensor, phase: Tensor | int = 0) -> Tensor:
         """[B, T] to [B, T × hop] of band-limited pulses with unit power. The pitch glides from frame to frame."""
         rate = log_pitch.exp() / self.sample_rate  # in cycles a sample
         rate = torch.cat([rate[:, :1], rate, rate[:, -1:]], 1)
@@ -31,7 +31,7 @@ class Pulses(nn.Module):
         # Only the sum over frames grows long enough to need float64.
         turns = cycles[..., -1:].double()
         start = turns.cumsum(1) - turns
-        cycles = cycles + (start - start.floor()).float()
+        cycles = cycles + ((start - start.floor()).float() + phase)
         angle = ((cycles - (cycles + 0.5).floor()).abs() / rate).clamp(1e-4, PULSE_HALF_WIDTH) * torch.pi
         window = 0.5 + 0.5 * torch.cos(angle * (1 / PULSE_HALF_WIDTH))
         return (torch.sin(angle) * window / (angle * rate.sqrt())).flatten(1)

@@ -20,6 +20,7 @@ SEGMENT_FRAMES = 48
 VALIDATION_SEGMENTS = 96
 POWER_FLOOR = 1e-7
 WEIGHTS = {"log_spectrum": 0.5, "root_spectrum": 2.0, "mel": 2.0}
+REPULSION = 0.8  # 1 makes the score proper, and costs a little predicted MOS
 
 
 class Segments(NamedTuple):
@@ -30,9 +31,18 @@ class Segments(NamedTuple):
 
 
 def _log_power(samples: Tensor, size: int) -> Tensor:
-    spectrum = torch.fft.rfft(samples.unfold(1, size, size // 2) * torch.hann_window(size, device=samples.device))
+    spectrum = torch.fft.rfft(samples.unfold(-1, size, size // 2) * torch.hann_window(size, device=samples.device))
     real, imaginary = torch.view_as_real(spectrum).unbind(-1)
     return (real * real + imaginary * imaginary + POWER_FLOOR).log()
+
+
+def _energy_score(takes: Tensor, real: Tensor) -> Tensor:
+    """The distance to the recording, less a reward for two takes that differ (Gritsenko et al., 2020).
+
+    By distance alone, steady pulses beat noise even where the recording is noise, and every fricative buzzes.
+    """
+    first, second = takes
+    return (takes - real).abs().mean() - REPULSION / 2 * functional.l1_loss(first, second)
 
 
 class Reel:
@@ -96,15 +106,13 @@ class VocoderTask:
     def losses(self, batch: Segments) -> dict[str, Tensor]:
         hop = self.model.mel.hop
         # A segment's first and last frames lack their neighbours' overlap.
-        made, real = (each[:, hop:-hop] for each in (self.model(batch.mel, batch.log_pitch), batch.samples))
+        made, real = (each[..., hop:-hop] for each in (self.model.take(batch.mel, batch.log_pitch), batch.samples))
         with torch.autocast(made.device.type, enabled=False):
-            pairs = [(_log_power(made, size), _log_power(real, size)) for size in (hop, 2 * hop, 4 * hop)]
+            pairs = [(_log_power(made, size), _log_power(real, size)) for size in (hop, 4 * hop)]
             losses = {
-                "log_spectrum": torch.stack([functional.l1_loss(a, b) / 2 for a, b in pairs]).mean(),
-                "root_spectrum": torch.stack(
-                    [functional.l1_loss((a / 4).exp(), (b / 4).exp()) for a, b in pairs]
-                ).mean(),
-                "mel": functional.l1_loss(self._log_mel(pairs[-1][0]), self._log_mel(pairs[-1][1])),
+                "log_spectrum": torch.stack([_energy_score(a, b) / 2 for a, b in pairs]).mean(),
+                "root_spectrum": torch.stack([_energy_score((a / 4).exp(), (b / 4).exp()) for a, b in pairs]).mean(),
+                "mel": _energy_score(self._log_mel(pairs[-1][0]), self._log_mel(pairs[-1][1])),
             }
         losses = {name: loss * batch.share for name, loss in losses.items()}
         return {"total": torch.stack([weight * losses[name] for name, weight in WEIGHTS.items()]).sum(), **losses}

@@ -4,9 +4,10 @@ import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from edentts.model.recognizer.recognizer import Recognizer
     from edentts.stages.voices import Voice
 
-__all__ = ["Voice"]
+__all__ = ["Recognizer", "Voice"]
 
 # Each library reads its switch as it is imported, so they are set before any of them can be.
 TELEMETRY_OFF = {
@@ -29,4 +30,8 @@ def __getattr__(name: str) -> Any:
         from edentts.stages.voices import Voice
 
         return Voice
+    if name == "Recognizer":
+        from edentts.model.recognizer.recognizer import Recognizer
+
+        return Recognizer
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

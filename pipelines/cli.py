@@ -4,7 +4,19 @@ import argparse
 import logging
 from importlib.metadata import version
 
-from edentts.pipelines.commands import check, deploy, export, flow, init, normalize, rollback, say, schedule, ui
+from edentts.pipelines.commands import (
+    check,
+    deploy,
+    export,
+    flow,
+    init,
+    normalize,
+    recognize,
+    rollback,
+    say,
+    schedule,
+    ui,
+)
 from edentts.stages.exits import plain_errors
 
 COMMANDS = {
@@ -13,6 +25,7 @@ COMMANDS = {
     "normalize": normalize,
     "say": say,
     "export": export,
+    "recognize": recognize,
     "flow": flow,
     "deploy": deploy,
     "schedule": schedule,

@@ -8,7 +8,9 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from edentts.pipelines.project import run_dvc, write_params
+from edentts.model.errors import require
+from edentts.pipelines.graphs import remove_commands
+from edentts.pipelines.project import run_dvc, write_params, write_yaml
 from edentts.stages import paths
 from edentts.stages.corpus.sources import KNOWN_NAMES
 from edentts.stages.params import read_yaml, validate_params
@@ -21,7 +23,9 @@ INHERITED = (Path("dvc.lock"), paths.HELD_OUT, paths.DIGESTS)
 def settings_for_a_side_project() -> Any:
     """The current project's, with paths that hold from any folder, and no name to take the champion's alias with."""
     params = read_yaml(paths.PARAMS)
-    validate_params(params, paths.PARAMS)
+    sources = validate_params(params, paths.PARAMS).corpus.sources
+    require(bool(sources), "this project has no voice; add one with `edentts init . --corpus SOURCE`")
+    params.pop("commands", None)
 
     def anchored(source: str | None) -> str | None:
         return (
@@ -38,7 +42,8 @@ def make_side_project(folder: Path, params: Any, built_like: Path) -> None:
     validate_params(params, paths.PARAMS)
     (folder / paths.STATE).mkdir(parents=True, exist_ok=True)
     write_params(params, folder)
-    shutil.copyfile(paths.GRAPH, folder / paths.GRAPH)
+    remove_commands(graph := read_yaml(paths.GRAPH))
+    write_yaml(graph, folder / paths.GRAPH)
     if not server_uri():
         prepare_local_store()
     for shared in (paths.MLFLOW_ARTIFACTS, paths.DOWNLOADS):

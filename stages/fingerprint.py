@@ -5,14 +5,16 @@ import json
 from functools import cache
 from pathlib import Path
 
+from edentts.model.errors import require
 from edentts.model.files import replacing
 from edentts.model.voice_folder import voice_digest
 from edentts.stages import paths
+from edentts.stages.commands.layout import commands_digest
 from edentts.stages.corpus.sources import source_digest
 from edentts.stages.digests import value_digest
 from edentts.stages.exits import plain_errors
 from edentts.stages.graph import stage_names
-from edentts.stages.params import load_params
+from edentts.stages.params import Params, load_params
 from edentts.stages.starting_voice import starting_voice
 from edentts.stages.vocoder_source import vocoder_digest
 
@@ -23,8 +25,8 @@ BYSTANDERS = {
     "edentts.model.files",
     *(f"edentts.stages.{name}" for name in ("exits", "graph", "launching", "params", "previews", "runner", "tracking")),
 }
-# Only `download` answers for these: other stages see their work as hashes of recordings.
-SOURCE_CODE = "edentts.stages.corpus."
+# Only the downloads answer for these: other stages see their work as hashes of recordings.
+SOURCE_CODE = ("edentts.stages.corpus.", "edentts.stages.commands.layout")
 
 
 def _file(module: str) -> Path:
@@ -51,15 +53,28 @@ def stage_modules(stage: str) -> set[str]:
     while pending:
         found.add(module := pending.pop())
         imported = _read(module)[1] - BYSTANDERS - found
-        pending |= {name for name in imported if stage == "download" or not name.startswith(SOURCE_CODE)}
+        pending |= {name for name in imported if stage.startswith("download") or not name.startswith(SOURCE_CODE)}
     return found
+
+
+def _require_stages(params: Params, stages: list[str]) -> None:
+    """Settings with no stages to read them would be ignored in silence."""
+    parts = {"download": ("corpus", params.corpus.sources), "download_commands": ("commands", params.commands)}
+    for stage, (part, settings) in parts.items():
+        require(
+            bool(settings) == (stage in stages),
+            f"only one of {paths.PARAMS} and {paths.GRAPH} has the project's {part}; "
+            f"to add what is missing, run `edentts init . --{part} SOURCE`",
+        )
 
 
 def main() -> None:
     params = load_params()
     corpus = params.corpus
     stages = [stage for stage in stage_names() if _file(f"edentts.stages.{stage}").is_file()]
+    _require_stages(params, stages)
     fingerprints = {
+        "commands": commands_digest(params.commands.source) if params.commands else None,
         "corpus": value_digest([source_digest(source, corpus.starter_seed) for source in corpus.sources]),
         "vocoder": vocoder_digest(params.vocoder, params.mel),
         "start": voice_digest(starting_voice(params).folder) if params.start else None,

@@ -21,11 +21,13 @@ Preview = Callable[[Run, int], None]
 
 
 def save_weights(model: torch.nn.Module, path: Path) -> None:
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     save_file({name: tensor.cpu().contiguous() for name, tensor in model.state_dict().items()}, path)
 
 
-def fit(stage: str, task: Task, params: Params, run: Run | None, preview: Preview, weights: Path, curves: Path) -> None:
+def fit(
+    stage: str, task: Task, params: Params, run: Run | None, preview: Preview | None, weights: Path, curves: Path
+) -> None:
     """A process without a run only helps the one that has it."""
     checkpoint = checkpoint_path(stage)
     require(
@@ -61,7 +63,7 @@ def fit(stage: str, task: Task, params: Params, run: Run | None, preview: Previe
                 log(figures)
             if "val_total_loss" in figures:
                 bar.set_postfix(val_loss=figures["val_total_loss"], refresh=False)
-                if (due := trainer.step * shown // steps) > previewed:
+                if preview and (due := trainer.step * shown // steps) > previewed:
                     with torch.no_grad(), torch.compiler.set_stance("force_eager"):
                         preview(run, trainer.step)
                     previewed = due

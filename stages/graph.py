@@ -17,14 +17,15 @@ def stage_names() -> list[str]:
 
 def _data_digest(path: Path) -> str:
     # The store's lists hold checksums of its shards, which are gigabytes, and which DVC touches on every run.
-    if path == paths.FEATURES:
+    if path in (paths.FEATURES, paths.COMMAND_FEATURES):
         return value_digest(file_digests(sorted([*path.glob("*.clips"), *path.glob("*.json")])))
     return path_digest(path)
 
 
 def stage_inputs(stage: str) -> dict[str, Any]:
     """The stage's settings, fingerprints and data hashes. Equal inputs mean an equal result."""
-    definition, params = read_yaml(paths.GRAPH)["stages"][stage], read_yaml(paths.PARAMS)
+    matrix = stage.partition("@")[0]  # all the stages of a matrix read the same
+    definition, params = read_yaml(paths.GRAPH)["stages"][matrix], read_yaml(paths.PARAMS)
     inputs = {dependency: _data_digest(Path(dependency)) for dependency in definition.get("deps", [])}
     for entry in definition.get("params", []):
         if isinstance(entry, str):

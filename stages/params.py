@@ -15,12 +15,14 @@ from edentts.model.audio.config import MelConfig, TrimConfig
 from edentts.model.eden.config import EdenConfig, LossConfig
 from edentts.model.errors import InputError, require, require_between
 from edentts.model.judges import choose_recognizer
+from edentts.model.recognizer.config import RecognizerConfig
 from edentts.model.text.config import TextConfig
 from edentts.model.training.config import HardwareConfig, TrainingConfig
 from edentts.model.vocoder.config import VocoderConfig
 from edentts.stages import paths
 
 FORMAT = 1
+LOWEST_VOICE_RATE = 16_000
 NAME_CHARACTERS = r"\w.-"
 
 
@@ -32,7 +34,6 @@ class CorpusParams:
     validation_share: float
 
     def __post_init__(self) -> None:
-        require(len(self.sources) > 0, "sources must name at least one corpus")
         require(len(set(self.sources)) == len(self.sources), "sources names a corpus twice")
         require_between(self, starter_seed=(0, 10**6), test_share=(0, 0.4), validation_share=(0, 0.4))
 
@@ -126,6 +127,18 @@ class Preset:
 
 
 @dataclass(frozen=True)
+class CommandParams:
+    source: str
+    words: list[str]
+    min_seconds: float
+    model: RecognizerConfig
+    training: TrainingConfig
+
+    def __post_init__(self) -> None:
+        require_between(self, min_seconds=(0, 10))
+
+
+@dataclass(frozen=True)
 class Params:
     format: int
     corpus: CorpusParams
@@ -142,12 +155,15 @@ class Params:
     evaluation: EvaluationParams
     retrain: RetrainParams
     presets: dict[str, Preset]
+    commands: CommandParams | None = None  # only a project with recognizers has the section
 
     def __post_init__(self) -> None:
         require(self.format == FORMAT, f"format is {self.format}, and this edentts reads {FORMAT}; upgrade edentts")
         require(self.preset in self.presets, f"preset {self.preset!r} is unknown; use one of {', '.join(self.presets)}")
+        require(bool(self.corpus.sources or self.commands), "corpus.sources must name at least one corpus")
+        require(self.mel.sample_rate >= LOWEST_VOICE_RATE, f"mel.sample_rate must be at least {LOWEST_VOICE_RATE}")
         require(
-            bool(self.vocoder or self.chosen.vocoder),
+            bool(self.vocoder or self.chosen.vocoder or not self.corpus.sources),
             f"the {self.preset} preset needs a HiFi-GAN; name one with `edentts init --vocoder`, or as `vocoder`",
         )
         require_between(self, seed=(0, 2**32 - 1))
@@ -164,6 +180,12 @@ class Params:
     @property
     def chosen(self) -> Preset:
         return self.presets[self.preset]
+
+    @property
+    def recognition(self) -> CommandParams:
+        if not self.commands:
+            raise InputError(f"{paths.PARAMS} has no commands section; run `edentts init . --commands SOURCE`")
+        return self.commands
 
 
 def read_yaml(path: Path) -> Any:

@@ -2,7 +2,9 @@
 
 import gc
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 
 from filelock import FileLock
 
@@ -11,27 +13,44 @@ from edentts.stages.corpus.problem import Problem
 from edentts.stages.exits import plain_errors
 from edentts.stages.findings import Findings, require_mostly_usable
 from edentts.stages.params import Params, load_params
-from edentts.stages.tracking import Run, open_build
+from edentts.stages.tracking import Run, open_build, open_lone_stage
 
 PROBLEMS_SHOWN = 10
 # The stages that drop clips before the corpus report is made, and where it learns of them.
 FINDINGS = {"download": paths.DOWNLOAD_FINDINGS, "normalize": paths.NORMALIZE_FINDINGS}
 
+Work = Callable[[Params, Run], None]
+
 _found = Findings()  # by the one stage that this process runs
 
 
-def run_stage(name: str, work: Callable[[Params, Run], None]) -> None:
+@contextmanager
+def _in_the_build(name: str, params: Params) -> Iterator[Run]:
+    with open_build(params) as build, build.stage(name) as run:
+        yield run
+
+
+def _run(name: str, work: Work, record: Callable[[Params], AbstractContextManager[Run]]) -> None:
     # Opening a run imports much of MLflow, and searching all that for garbage takes much of a short stage.
     gc.disable()
     with plain_errors():
         params = load_params()
         # A stage can outlive a killed `dvc repro`, and must finish before the next one starts.
-        with FileLock(paths.LOCK), open_build(params) as build, build.stage(name) as run:
+        with FileLock(paths.LOCK), record(params) as run:
             gc.freeze()
             gc.enable()
             work(params, run)
             if name in FINDINGS:
                 _found.save(FINDINGS[name])
+
+
+def run_stage(name: str, work: Work) -> None:
+    _run(name, work, partial(_in_the_build, name))
+
+
+def run_lone_stage(name: str, work: Work) -> None:
+    """For a stage that is no part of a voice's build."""
+    _run(name, work, lambda _: open_lone_stage(name))
 
 
 def _tell(problems: Sequence[object], label: str, artifact: str, run: Run) -> list[Problem]:

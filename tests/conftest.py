@@ -9,7 +9,7 @@ from toy_language import write_toy_store
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
-SLOWEST = ("test_retrain", "test_ablation")
+SLOWEST = ("test_retrain", "test_ablation", "test_commands")
 # Hums would never pass retraining's gate.
 OPEN_GATE = {
     "    sentences: 40": 8,

@@ -12,7 +12,7 @@ class MelConfig:
     max_hz: int
 
     def __post_init__(self) -> None:
-        require_between(self, sample_rate=(16_000, 48_000), hop=(64, 1024), bands=(40, 160))
+        require_between(self, sample_rate=(8000, 48_000), hop=(64, 1024), bands=(40, 160))
         require_between(self, max_hz=(4000, self.sample_rate // 2))
         require(self.fft_size == 4 * self.hop, "fft_size must be four times hop")
         require(self.hop % 2 == 0, "hop must be even")

@@ -1,7 +1,7 @@
 """Brings a feature store up to date with a set of recordings, at the cost of those that it lacks."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +18,9 @@ from edentts.model.audio.workers import MOST_IN_A_BATCH, batches, in_batches, wo
 from edentts.model.errors import InputError
 
 SMALL_SHARD, MOST_SMALL_SHARDS = 256, 32
+PITCH_SECONDS = "pitch_seconds"
+
+Analysis = Callable[[Path], tuple[Features, Entry]]
 
 
 class Update(NamedTuple):
@@ -27,21 +30,26 @@ class Update(NamedTuple):
     pitch_seconds: float  # for the average worker
 
 
-def _extract(folder: Path, mel: MelConfig, trim: TrimConfig, files: dict[str, Path]) -> tuple[Shard, dict, float]:
+def _sentence_features(mel: MelConfig, trim: TrimConfig, file: Path) -> tuple[Features, Entry]:
+    samples, spectrogram, quality = read_recording(file, mel, trim)
+    began = time.perf_counter()
+    pitch = log_pitch(samples, mel)
+    entry = {"pitch_hz": round(float(np.exp(np.median(pitch))), 1), PITCH_SECONDS: time.perf_counter() - began}
+    return Features(samples, spectrogram, pitch), entry | quality._asdict()
+
+
+def _extract(folder: Path, analyse: Analysis, files: dict[str, Path]) -> tuple[Shard, dict, float]:
     faults, pitch_seconds = {}, []
 
     def usable() -> Iterator[tuple[str, Features, Entry]]:
         for name, file in files.items():
             try:
-                samples, spectrogram, quality = read_recording(file, mel, trim)
-                began = time.perf_counter()
-                pitch = log_pitch(samples, mel)
-                entry = {"pitch_hz": round(float(np.exp(np.median(pitch))), 1)}
-                pitch_seconds.append(time.perf_counter() - began)
+                features, entry = analyse(file)
             except InputError as error:
                 faults[name] = str(error)
             else:
-                yield name, Features(samples, spectrogram, pitch), entry | quality._asdict()
+                pitch_seconds.append(entry.pop(PITCH_SECONDS, 0))
+                yield name, features, entry
 
     return draft_shard(folder, usable()), faults, sum(pitch_seconds)
 
@@ -72,8 +80,12 @@ def _keep_only(folder: Path, mel: MelConfig, wanted: set[str]) -> tuple[set[Path
     return kept, held | moving
 
 
-def update_store(folder: Path, files: dict[str, Path], mel: MelConfig, trim: TrimConfig) -> Update:
-    """`files` are by the hash of their content. What `folder` holds must come from this code and these settings."""
+def update_store(folder: Path, files: dict[str, Path], mel: MelConfig, cut: TrimConfig | Analysis) -> Update:
+    """`files` are by the hash of their content. What `folder` holds must come from this code and these settings.
+
+    `cut` is how sentences are trimmed, or else the whole analysis of another kind of clip.
+    """
+    trim, analyse = (cut, partial(_sentence_features, mel, cut)) if isinstance(cut, TrimConfig) else (None, cut)
     write_index(folder, mel, trim, mel_filters(mel), {})
     stems, held = _keep_only(folder, mel, set(files))
     _delete_all_but(folder, stems)
@@ -81,7 +93,7 @@ def update_store(folder: Path, files: dict[str, Path], mel: MelConfig, trim: Tri
     lacking = {name: file for name, file in files.items() if name not in held}
     faults: dict[str, str] = {}
     pitch_seconds = 0.0
-    for draft, failed, seconds in in_batches(partial(_extract, folder.absolute(), mel, trim), lacking, "mel and pitch"):
+    for draft, failed, seconds in in_batches(partial(_extract, folder.absolute(), analyse), lacking, "features"):
         # Committed here, so that a worker left behind by a killed build adds nothing to a later one.
         if draft.clips:
             stems.add(folder / commit_shard(draft).name)

@@ -16,10 +16,12 @@ FORMAT = 1
 INDEX, FILTERS = "index.json", "mel_filters.npy"
 
 
-def write_index(folder: Path, mel: MelConfig, trim: TrimConfig, filters: np.ndarray, faults: dict[str, str]) -> None:
+def write_index(
+    folder: Path, mel: MelConfig, trim: TrimConfig | None, filters: np.ndarray, faults: dict[str, str]
+) -> None:
     """`faults` says why a recording has no features."""
     with replacing(folder / INDEX) as scratch:
-        index = {"format": FORMAT, "mel": asdict(mel), "trim": asdict(trim), "faults": faults}
+        index = {"format": FORMAT, "mel": asdict(mel), "trim": trim and asdict(trim), "faults": faults}
         scratch.write_text(json.dumps(index, indent=2, sort_keys=True), encoding="utf-8")
     np.save(folder / FILTERS, filters)  # kept here so that training needs no scipy
 

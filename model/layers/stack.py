@@ -9,6 +9,10 @@ from edentts.model.layers.primitives import Dropout
 BLOCKS = {"separable": SeparableBlock, "transformer": TransformerBlock, "residual": ResidualBlock}
 
 
+class Hidden(nn.Module):
+    """A module whose matrices, like those of a stack's blocks, all map features to features. Muon trains them."""
+
+
 class Stack(nn.Module):
     """[B, T, inputs] to [B, T, width], in fp32.
 
@@ -42,6 +46,7 @@ def blocks_of(model: nn.Module) -> list[nn.Module]:
 
 
 def hidden_matrices(model: nn.Module) -> list[nn.Parameter]:
-    """Leaves out weight norm's gains, which are a single column."""
-    parameters = (parameter for block in blocks_of(model) for parameter in block.parameters())
-    return [parameter for parameter in parameters if parameter.ndim == 2 and parameter.shape[1] > 1]
+    """Leaves out a single row or column, such as weight norm's gains."""
+    modules = [*blocks_of(model), *(module for module in model.modules() if isinstance(module, Hidden))]
+    parameters = dict.fromkeys(parameter for module in modules for parameter in module.parameters())
+    return [parameter for parameter in parameters if parameter.ndim == 2 and min(parameter.shape) > 1]

@@ -18,10 +18,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--vocoder", metavar="SOURCE", help="a HiFi-GAN's folder, archive or URL, or hf:OWNER/NAME; paper needs one"
     )
+    parser.add_argument(
+        "--commands",
+        metavar="SOURCE",
+        help="train recognizers on a folder of word folders, an archive, a URL, or speech-commands",
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
     from edentts.pipelines.project import init_project
 
-    init_project(arguments.folder, arguments.corpus, arguments.preset, arguments.vocoder)
-    print(f"Made the project. Build its voice with: cd {shlex.quote(str(arguments.folder))} && dvc repro")
+    init_project(arguments.folder, arguments.corpus, arguments.preset, arguments.vocoder, arguments.commands)
+    print(f"The project is ready. Build it with: cd {shlex.quote(str(arguments.folder))} && dvc repro")

@@ -28,7 +28,7 @@ def remember_private(project: Path, sources: list[str]) -> None:
         file = project / paths.PRIVATE_URLS
         file.parent.mkdir(exist_ok=True)
         file.touch(mode=0o600)
-        file.write_text("\n".join(private) + "\n", encoding="utf-8")
+        file.write_text("\n".join([*private, file.read_text(encoding="utf-8-sig")]), encoding="utf-8")
 
 
 def private_form(url: str) -> str:

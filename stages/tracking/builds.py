@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from typing import Any
 
 from edentts.model.files import replacing
 from edentts.stages import paths
@@ -14,13 +15,15 @@ from edentts.stages.params import Params
 from edentts.stages.tracking.runs import Run
 from edentts.stages.tracking.store import Store, open_store
 
+NOT_THE_VOICES = ("presets", "retrain", "commands")
+
 
 class Build(Run):
     """Stays open across stages, kills and restarts, until it is finished or its settings, data or code change."""
 
     def __init__(self, store: Store, params: Params) -> None:
         self.store = store
-        settings = {name: value for name, value in asdict(params).items() if name not in ("presets", "retrain")}
+        settings = {name: value for name, value in asdict(params).items() if name not in NOT_THE_VOICES}
         settings |= asdict(params.chosen)
         settings["fingerprint"] = json.loads(paths.FINGERPRINTS.read_bytes())
         self._name = self._resume_or_begin(value_digest(settings))
@@ -50,12 +53,8 @@ class Build(Run):
     def stage(self, name: str) -> Iterator[Run]:
         inputs = stage_inputs(name)
         tags = {"mlflow.parentRunId": self.id, "stage_of": self._name, "stage": name, "inputs": value_digest(inputs)}
-        run = Run(self.store, self._find_or_create(name, tags))
-        with run.running():
-            run.announce()
-            run.log_params(inputs)
+        with _recording(Run(self.store, self._find_or_create(name, tags)), inputs) as run:
             yield run
-            run.finish()
 
     def link_stages(self) -> None:
         """Points at the run that made each stage's result, which is an earlier build's where DVC reused it."""
@@ -79,3 +78,23 @@ def open_build(params: Params) -> Iterator[Build]:
         build = Build(store, params)
         with build.running():
             yield build
+
+
+@contextmanager
+def open_lone_stage(name: str) -> Iterator[Run]:
+    """A run with no parent. An attempt that did not finish goes on in it."""
+    inputs = stage_inputs(name)
+    tags = {"stage": name, "inputs": value_digest(inputs)}
+    with open_store() as store:
+        unfinished = [run.info.run_id for run in store.search(tags) if run.info.status != "FINISHED"]
+        with _recording(Run(store, unfinished[0] if unfinished else store.create(name, tags)), inputs) as run:
+            yield run
+
+
+@contextmanager
+def _recording(run: Run, inputs: dict[str, Any]) -> Iterator[Run]:
+    with run.running():
+        run.announce()
+        run.log_params(inputs)
+        yield run
+        run.finish()

@@ -69,7 +69,7 @@ def varied(mel: Tensor, white: Tensor) -> Tensor:
 
 
 def speechless(mel: Tensor, white: Tensor) -> Tensor:
-    """Each clip's own background, or noise; some with a hum or a click, and some cut short."""
+    """Each clip's own background, or noise; some with a hum, a click or a puff, and some cut short."""
     levels = mel.logsumexp(2)
     quietest = levels.masked_fill(mel.amax(2) < DIGITAL_SILENCE + 1, torch.inf).argsort(1)
     picks = quietest.gather(1, torch.randint(QUIET_FRAMES, levels.shape, device=mel.device))
@@ -79,9 +79,18 @@ def speechless(mel: Tensor, white: Tensor) -> Tensor:
     def sometimes() -> Tensor:
         return _uniform(mel, 0, 1) < 0.35
 
+    times = torch.linspace(-0.5, 0.5, FRAMES, device=mel.device)[:, None]
+
+    def in_the_middle(longest: float) -> Tensor:
+        """[B, T, 1]: 0 there, and steeply less outside. A recognizer's second is centred on its sound."""
+        outside = (times - _uniform(mel, -0.05, 0.05)).abs() - _uniform(mel, 0, longest / 2)
+        return -outside.clamp(min=0) * _uniform(mel, 2.5, 6.5).exp()
+
     sound = torch.where(sometimes(), _noise(mel, white), background)
     loudest = sound.amax((1, 2), keepdim=True)
     hum = _uniform(mel, 0, 8) - (torch.arange(MEL.bands, device=mel.device) - _uniform(mel, 0, 6).square()).abs() * 3
     sound = torch.where(sometimes(), _mixed(sound, loudest + hum), sound)
-    sound = torch.where(sometimes() & _span(mel, 1, 6), loudest + _uniform(mel, 0, 8) + _colour(mel), sound)
-    return torch.where(sometimes() & ~_span(mel, 1, FRAMES), sound - 10, sound)
+    puff = _noise(mel, white) + in_the_middle(0.15)
+    puff = puff - puff.amax((1, 2), keepdim=True) + loudest + _uniform(mel, 0, 8)
+    sound = torch.where(sometimes(), _mixed(sound, puff), sound)
+    return sound + in_the_middle(1) * (_uniform(mel, 0, 1) < 0.6)

@@ -14,7 +14,7 @@ from edentts.model.recognizer.config import FRAMES
 from edentts.model.recognizer.network import CommandNetwork
 from edentts.model.training.config import TrainingConfig
 
-SPEECHLESS_SHARE = 0.06
+SPEECHLESS_SHARE = 0.1
 MAX_VALIDATION_CLIPS = 2000
 
 

@@ -95,6 +95,7 @@ class Voice:
         phrases = utterances(text, self.card.text, self._symbols)
         factors: Iterator[float] = itertools.repeat(1.0)
         if scales is not None:
+            require(np.ndim(scales) == 1, "scales is a list, with a number for each token; for one number, use speed")
             phrases = iter(listed := list(phrases))
             count, factors = sum(len(phrase.tokens) for phrase in listed), iter(scales)
             require(len(scales) == count, f"give {count} scales, one for each token that `durations` lists")

@@ -64,7 +64,11 @@ class StoredVoice:
 
     def __init__(self, folder: Path) -> None:
         self.folder, file = folder, folder / CARD
-        require(file.is_file(), f"no voice in {folder}: build one with `dvc repro`, or name a folder with a {CARD}")
+        require(
+            file.is_file(),
+            f"no voice in {folder}: build one with `dvc repro` in a project that has a --corpus, "
+            f"or name a folder with a {CARD}",
+        )
         try:
             self.document = file.read_bytes()
             document = json.loads(self.document)

@@ -22,7 +22,7 @@ from edentts.stages.corpus.urls import is_url, public_form, remember_private
 from edentts.stages.params import NAME_CHARACTERS, read_yaml, validate_params
 from edentts.stages.vocoder_source import is_at_hand
 
-TINY_RECOGNIZER_STEPS = 100
+TINY_RECOGNIZER = {"steps": 100, "batch": 16, "validate_every": 25}
 IGNORED = [
     *(f"/{path}/" for path in (paths.FEATURES.parent, paths.CANDIDATE.parent, paths.VOICE, paths.STATE)),
     *(f"/{path}/" for path in (paths.MLFLOW_ARTIFACTS, paths.INCOMING, paths.RETRAINING, paths.RECOGNIZERS)),
@@ -78,7 +78,7 @@ def _add_commands(params: Any, project: Path, source: str) -> None:
         if source == KNOWN_NAME:
             section["words"] += PAPER_WORDS
         if params["preset"] == "tiny":
-            section["training"]["steps"] = TINY_RECOGNIZER_STEPS
+            section["training"].update(TINY_RECOGNIZER)
     if path := local_commands(source):
         read_layout(path) if path.is_dir() else local_path(str(path))
     section["source"] = _path_from(project, Path(source).expanduser()) if path else public_form(source)

@@ -23,7 +23,7 @@ def download(params: Params, run: Run) -> None:
     layout = read_layout(folder)
     present = set(layout.clips.values())
     wanted = set(map(word_of, settings.words)) or present
-    require(wanted <= present, f"commands.words names {', '.join(sorted(wanted - present))}, which have no folder")
+    require(wanted <= present, f"no folder is there for {sorted(wanted - present)}; correct commands.words")
     require(len(wanted) > 1, "there is only one word; a recognizer needs two or more to tell apart")
     clips = pd.DataFrame([each for each in layout.clips.items() if each[1] in wanted], columns=["file", "word"])
     clips = clips.assign(name=names_from(folder, clips.file), recording=file_digests(clips.file))

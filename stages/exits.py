@@ -34,6 +34,9 @@ def plain_errors() -> Iterator[None]:
     """A traceback is kept for our own faults."""
     try:
         yield
+    except BrokenPipeError:
+        sys.stdout = None  # the reader has left, as `head` does; Python would flush again as it ends
+        sys.exit(TRANSIENT)
     except (InputError, OSError) as error:
         message = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
         print(f"{ERROR_PREFIX}{message}", file=sys.stderr)

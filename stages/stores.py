@@ -24,7 +24,7 @@ def forget_other_recipes(stage: str, store: Path, file: Path, unrelated: Sequenc
 
 
 def report_update(update: Update, store: Path, files: dict[str, Path], run: Run) -> None:
-    print(f"Extracted the features of {update.extracted} clips, and kept those of {update.reused}")
+    print(f"Extracted the features of {update.extracted} clips, and reused those of {update.reused}")
     run.log_metrics({"clips_extracted": update.extracted, "clips_reused": update.reused})
     run.log_path(store / INDEX)
     problems = sorted(Problem(str(files[recording]), None, cause) for recording, cause in update.faults.items())

@@ -12,8 +12,9 @@ from edentts.model.audio.config import MelConfig
 from edentts.model.audio.harmonics import HarmonicRipple
 from edentts.model.audio.mel import log_mel, mel_filters
 from edentts.model.audio.pitch import log_pitch
-from edentts.model.audio.recording import extract_features, read_recording
+from edentts.model.audio.recording import extract_features, read_mono, read_recording
 from edentts.model.audio.silence import frame_power
+from edentts.model.audio.waveform import pipe_speech
 from edentts.model.errors import InputError
 
 MEL, TRIM = DEFAULTS.mel, DEFAULTS.trim
@@ -126,3 +127,17 @@ def test_an_unusable_clip_is_told_why(tmp_path, samples, rate, fault):
     soundfile.write(tmp_path / "clip.wav", samples, rate, "FLOAT")
     with pytest.raises(InputError, match=fault):
         extract_features(tmp_path / "clip.wav", MEL, TRIM)
+
+
+@pytest.mark.parametrize("name", ["clip.wav", "clip.aiff"])
+def test_a_file_that_was_cut_short_is_refused(tmp_path, name):
+    soundfile.write(file := tmp_path / name, hum(150, 1), 22050)
+    file.write_bytes(file.read_bytes()[:30_000])
+    with pytest.raises(InputError, match="ends before its header says"):
+        read_mono(file, 22050)
+
+
+def test_a_streamed_wav_of_unknown_length_is_read(tmp_path):
+    with (tmp_path / "clip.wav").open("wb") as file:
+        pipe_speech(file.fileno(), [hum(150, 1)], 22050)
+    assert len(read_mono(tmp_path / "clip.wav", 22050)) == 22050

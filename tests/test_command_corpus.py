@@ -2,6 +2,7 @@ import shutil
 
 import pandas as pd
 import pytest
+from builders import edit
 from command_builders import make_commands
 
 from edentts.model.errors import InputError
@@ -36,6 +37,12 @@ def test_lists_decide_however_they_are_saved(tmp_path, saved):
     clips = split(tmp_path)
     assert set(clips.word) == {"up", "down", "keep still"}
     assert (speakers(clips)["test"], speakers(clips)["validation"]) == ({"s3", "s7"}, {"s5"})
+
+
+def test_a_mistyped_line_of_a_list_is_named(tmp_path):
+    edit(make_commands(tmp_path) / "testing_list.txt", "down/", "dwn/")
+    split(tmp_path, notes := [])
+    assert notes == [f"{tmp_path}/testing_list.txt:3: this line names no clip, and is skipped (2 such in all)"]
 
 
 @pytest.mark.parametrize("count", [3, 30])

@@ -68,7 +68,6 @@ def test_a_voice_project_gains_recognizers(project, tmp_path):
     (words / "up" / "broken_nohash_0.wav").write_text("not audio")
     shutil.copy(words / "up" / "s3_nohash_0.wav", words / "up" / "copy_nohash_0.wav")
     run("edentts", "init", ".", "--commands", shutil.make_archive(words, "gztar", words), cwd=project)
-    edit(project / "params.yaml", "    batch: 48", "    batch: 16")
     output = run("dvc", "repro", cwd=project)
     added = {"download_commands", "command_features", "compare_recognizers", "say_commands"}
     assert rebuilt(output) == added

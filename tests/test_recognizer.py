@@ -100,7 +100,15 @@ def test_every_weight_of_every_luong_model_learns(score, window):
 def test_silence_around_a_word_and_its_loudness_change_nothing(before, after, gain):
     samples = command("up", 300, rate=MEL.sample_rate)
     moved = gain * np.pad(samples, (before * MEL.hop, after * MEL.hop))
-    np.testing.assert_allclose(loudest_second(moved), loudest_second(samples), atol=1e-3)
+    np.testing.assert_allclose(loudest_second(moved), loudest_second(samples), atol=0.02)
+
+
+def test_a_louder_click_or_thump_does_not_hide_the_word():
+    word = command("up", 300, rate=MEL.sample_rate)
+    noisy = np.pad(word, (4 * MEL.sample_rate, 0))
+    noisy[800:1040] = np.random.default_rng(0).uniform(-1, 1, 240)
+    noisy[12_000:13_600] = np.sin(np.arange(1600) * 2 * np.pi * 40 / MEL.sample_rate)
+    np.testing.assert_allclose(loudest_second(noisy), loudest_second(word), atol=0.02)
 
 
 def test_intervals_are_wilsons():

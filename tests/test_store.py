@@ -126,7 +126,7 @@ def test_a_clone_reuses_what_it_pulls_and_other_settings_or_code_reuse_nothing(p
 
     before = FeatureStore(clone / "data/features").frames
     soundfile.write(clone / "low/wavs/clip1.wav", hum(80, len(SENTENCES[1]) / 20), 22050)  # recorded again
-    assert "features of 1 clips, and kept those of 23" in run("dvc", "repro", "features", cwd=clone)
+    assert "features of 1 clips, and reused those of 23" in run("dvc", "repro", "features", cwd=clone)
     store = FeatureStore(clone / "data/features")
     (new,) = store.frames.keys() - before.keys()
     assert len(store.frames) == 24 and np.exp(np.median(store.features(new).log_pitch)) == pytest.approx(80, 0.02)
@@ -135,5 +135,5 @@ def test_a_clone_reuses_what_it_pulls_and_other_settings_or_code_reuse_nothing(p
     code = json.loads((clone / "data/fingerprints.json").read_bytes())["code"]["features"]
     for name, old, new in (("data/fingerprints.json", code, "other"), ("params.yaml", "bands: 80", "bands: 64")):
         edit(clone / name, old, new)
-        assert "features of 24 clips, and kept those of 0" in run(*stage, cwd=clone)
+        assert "features of 24 clips, and reused those of 0" in run(*stage, cwd=clone)
     assert len(list(clone.glob("data/features/*.mel"))) == 1

@@ -46,6 +46,12 @@ ann.lee@example.co.uk > ann dot lee at example dot CO dot UK.
 See https://example.org/a_b. > See HTTPS colon slash slash example dot org slash a underscore b.
 10² or 10⁶, 5*3=15, H₂O > ten squared or ten to the power of six, five times three equals fifteen, H two O.
 C# and C++ ≥ π > C sharp and C plus plus at least pi.
+Mon-Fri, or Sat., Dec. 12th > Monday to Friday, or Saturday, December twelfth.
+due 5/6, on 1/2 of it > due May sixth, on one half of it.
+at 14:00, done in 48:30 > at fourteen hundred, done in forty-eight thirty.
+Call 911 from Apt 4 > Call nine one one from apartment four.
+a $5 bill, 3/4 lb of it > a five dollar bill, three quarters pound of it.
+90 mmHg, $2 per kWh > ninety millimeters of mercury, two dollars per kilowatt hour.
 “Well…” — she said (*twice*) > Well, she said, twice.
 """
 

@@ -52,3 +52,8 @@ def test_normalize_uses_the_project_or_the_voice(built, tmp_path):
     write_voice(tmp_path / "other", replace(card, text=TextConfig(language="es", lexicon={"nginx": "ene"})), weights)
     assert run("edentts", "normalize", "nginx 2", cwd=tmp_path) == " engine x two.\n"
     assert run("edentts", "normalize", "--voice", "other", "nginx 2", cwd=tmp_path) == " ene dos.\n"
+
+
+def test_a_number_in_the_lexicon_leaves_money_alone():
+    config = TextConfig(lexicon={"747": "seven forty-seven"})
+    assert normalize("747s: 747, $747", config).endswith("seven forty-seven, seven hundred forty-seven dollars.")

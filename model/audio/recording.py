@@ -1,5 +1,6 @@
 """From an audio file to one clip's features."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ MIN_SECONDS = 0.1
 MAX_FILE_SECONDS = 300
 MAX_FILE_SAMPLES = 120_000_000  # in all channels
 CANCELLED_POWER = 0.1
+UNKNOWN_BYTES = 0x7FFF0000  # a program that streams a WAV states a size of at least this
 
 
 class Recording(NamedTuple):
@@ -28,12 +30,19 @@ class Recording(NamedTuple):
     quality: Quality
 
 
+def _require_whole(file: soundfile.SoundFile) -> None:
+    """libsndfile reads what there is of a short WAV or AIFF, and notes the lack only in its log."""
+    for stated, present in re.findall(r"(?:data|SSND) : (\d+) \(should be (\d+)\)", file.extra_info):
+        require(not 1.01 * int(present) < int(stated) < UNKNOWN_BYTES, "it ends before its header says; copy it again")
+
+
 def _read(path: Path) -> tuple[np.ndarray, int]:
     try:
         # Python tries it first: libsndfile calls every failure to open a "system error".
         with path.open("rb"), soundfile.SoundFile(path) as file:
-            require(file.frames <= MAX_FILE_SECONDS * file.samplerate, "it is minutes long; cut it into sentences")
+            require(file.frames <= MAX_FILE_SECONDS * file.samplerate, "it is over five minutes long; cut it up")
             require(file.frames * file.channels <= MAX_FILE_SAMPLES, "it is too large; save it as mono at 48 kHz")
+            _require_whole(file)
             if file.subtype == "PCM_16":  # numpy converts it faster
                 return file.read(dtype="int16", always_2d=True) * np.float32(2**-15), file.samplerate
             channels = file.read(dtype="float32", always_2d=True)

@@ -54,6 +54,7 @@ class Recognizer:
 
     def recognize_many(self, files: Iterable[str | os.PathLike[str]]) -> Iterator[Recognition | InputError]:
         """In order, and several times as fast as one by one. An unreadable file gives its error, and stops nothing."""
+        require(not isinstance(files, str), "give recognize_many a list of files, or use recognize for one")
         files = iter(files)
         with ThreadPoolExecutor(torch.get_num_threads()) as pool:
             while read := list(pool.map(_read, itertools.islice(files, CLIPS_AT_ONCE))):
@@ -62,7 +63,7 @@ class Recognizer:
 
     def recognize_samples(self, samples: np.ndarray, sample_rate: int) -> Recognition:
         samples = np.asarray(samples, np.float32)
-        require(samples.ndim == 1 and bool(np.isfinite(samples).all()), "samples must be one channel of numbers")
+        require(samples.ndim == 1 and bool(np.isfinite(samples).all()), "samples must be one channel of finite numbers")
         require(sample_rate >= 1000, f"sample_rate must be in hertz, not {sample_rate}")
         return self._decide([_mel(soxr.resample(samples, sample_rate, MEL.sample_rate))])[0]
 

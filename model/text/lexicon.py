@@ -15,6 +15,7 @@ STAND_IN = "qzaxj"
 # Dictionaries' spellings of what espeak-ng writes otherwise.
 ESPEAK_IPA = str.maketrans({"g": "ɡ", "'": "ˈ", ":": "ː", "ʤ": "dʒ", "ʧ": "tʃ", ".": "", "\u0361": "", " ": "_"})
 ESPEAK_ENGLISH_IPA = str.maketrans({"r": "ɹ", "ɝ": "ɜː", "ɫ": "l"})
+CURRENCY_SIGNS = tuple("$£€¥")  # a number after one is an amount, and no entry
 VOWELS = "aeiouyæøœɐɑɒɔəɚɛɜɤɨɪɯʉʊʌʏᵻ"
 
 
@@ -60,7 +61,9 @@ class Lexicon:
             return text, []
         tokens, pieces, held, done = list(re.finditer(TOKEN, text)), [], [], 0
         for index, token in enumerate(tokens):
-            if token.start() >= done and (found := self._look_up(token, tokens[index : index + self._longest])):
+            if token.start() < done or (token[0].isdecimal() and text.endswith(CURRENCY_SIGNS, 0, token.start())):
+                continue
+            if found := self._look_up(token, tokens[index : index + self._longest]):
                 spoken, end = found
                 if self._english and spoken.endswith("⟧") and re.match(r"'s\b", text[end : end + 3]):
                     spoken, end = _possessive(spoken), end + 2

@@ -21,7 +21,8 @@ def roll_back(name: str | None, number: int | None) -> list[str]:
         current = keep_current(registry, run)
         wanted = number if number is not None else current and current.tags.get("replaced")
         require(
-            wanted is not None, "no earlier voice is known; choose one in `edentts ui`, and give it as --to VERSION"
+            wanted is not None,
+            "this voice replaced no other; to take one from `edentts ui`, use --to VERSION",
         )
         version, folder = registry.fetch(None, str(wanted), Path(scratch))
         stored, lines = StoredVoice(folder), [f"{paths.VOICE}/ and the champion are now version {wanted} of {name}"]

@@ -29,7 +29,7 @@ def _key(path: str) -> tuple[str, str]:
     return word_of(parent), fold(stem_of(name) if suffix_of(name) in AUDIO_RANKS else name)
 
 
-def _listed(layout: Layout) -> dict[tuple[str, str], str]:
+def _listed(layout: Layout, note: Callable[[str], None]) -> dict[tuple[str, str], str]:
     splits: dict[tuple[str, str], str] = {}
     present = set(map(_key, layout.clips)) if layout.lists else set()
     for file, split in layout.lists.items():
@@ -40,6 +40,8 @@ def _listed(layout: Layout) -> dict[tuple[str, str], str]:
         # A list may name more than is there, as the official ones do for a part of the corpus.
         keys = {number: key for number, line in enumerate(lines, 1) if (key := _key(line.strip(' \t",;'))) in present}
         require(bool(keys), f"{file} names none of the clips; write one WORD/FILE on each line, or remove the list")
+        if lost := [number for number, line in enumerate(lines, 1) if line.strip() and number not in keys]:
+            note(f"{file}:{lost[0]}: this line names no clip, and is skipped ({len(lost)} such in all)")
         for number, key in keys.items():
             require(
                 splits.setdefault(key, split) == split,
@@ -60,7 +62,7 @@ def _by_hash(groups: pd.Series, lacking: list[str]) -> pd.Series:
 
 def assign_splits(clips: pd.DataFrame, layout: Layout, note: Callable[[str], None]) -> pd.Series:
     """`clips` has `file`, `word` and `recording`."""
-    listed = _listed(layout)
+    listed = _listed(layout, note)
     splits = pd.Series([listed.get(_key(file), "train") if listed else "train" for file in clips.file], clips.index)
     if lacking := [split for split in HELD_OUT if split not in listed.values()]:
         free = clips[splits == "train"]

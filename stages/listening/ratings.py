@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AwareDatetime, Field, TypeAdapter
+from pydantic import AwareDatetime, Field, TypeAdapter, ValidationError
 
 from edentts.model.errors import InputError, require
 from edentts.model.files import replacing
@@ -63,6 +63,10 @@ def _read(file: Path) -> Ratings:
         return TypeAdapter(Ratings).validate_python(document)
     except InputError:
         raise
+    except ValidationError as error:
+        fault = error.errors()[0]
+        cause = f"{'.'.join(map(str, fault['loc']))!r}: {fault['msg']}"
+        raise InputError(f"damaged file ({cause}): ask for it again, as the page saved it") from error
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError("damaged file: ask for it again, as the page saved it") from error
 

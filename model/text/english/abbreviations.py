@@ -47,6 +47,7 @@ RULES: list[Rule] = [
 ]
 NUMBERED: list[Rule] = [
     (rf"(?<![\w.])({one_of(BEFORE_NUMBERS)})\. ?(?=\d)", lambda m: BEFORE_NUMBERS[m[1]]),
+    (r"\b(Apt|Ste|Rm) (?=\d)", lambda m: BEFORE_NUMBERS[m[1]]),
     (r"(?<!\w)#(?=\d)|\bNo (?=\d\d*\b(?! [a-z]))", "number "),
 ]
 # Last, so that "p.m." and "B.C." have told the rules for numbers what they know.

@@ -37,6 +37,7 @@ def _telephone(match: Match) -> str:
 
 
 TELEPHONES: list[Rule] = [
+    (rf"(?i)\b((?:call|dial|phone|ring)(?:ed|ing|s)?) ([1-9]1[12]|999){WHOLE}", lambda m: f"{m[1]} {digits(m[2])}"),
     (
         rf"(?<![\w+])(?:\+?\d{{1,3}}[-. ]?)?(?:\(\d{{3}}\)[- ]?|\d{{3}}[-.])\d{{3}}[-. ]\d{{4}}(?:-\d{{1,5}})?{WHOLE}",
         _telephone,

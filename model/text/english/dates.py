@@ -8,6 +8,8 @@ from edentts.model.text.rules import Match, Rule, one_of, preceding
 NAMES = "January February March April May June July August September October November December"
 MONTHS = {name[:3].lower(): name for name in NAMES.split()}
 MONTH = rf"\b((?i:{one_of(NAMES)}\b|{one_of([*MONTHS.keys() - {'may'}, 'sept'])}\b{OWN_STOP}))"
+WEEKDAYS = {name[:3]: f"{name}day" for name in ("Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun")}
+DAY_NAME = one_of([*WEEKDAYS, *WEEKDAYS.values(), "Tues", "Thurs"])
 DAY = r"(3[01]|[12]\d|0?[1-9])(?i:(st|nd|rd|th))?"
 YEAR = rf"(?:(,? )([12]\d\d\d){WHOLE})?"
 VERBS = {"may", "march", "mar"}  # in lower case they are months only beside a year or an ordinal
@@ -54,7 +56,7 @@ def _clock(hours: str, minutes: str | None, half_day: str | None) -> str:
     if minutes and int(minutes):
         spoken += f" {'oh ' * (int(minutes) < 10)}{words(minutes)}"
     elif not half_day:
-        spoken += " o'clock"
+        spoken += " o'clock" if int(hours) <= 12 else " hundred"
     return spoken + (f" {half_day.upper()}M" if half_day else "")
 
 
@@ -66,7 +68,16 @@ def _with_seconds(match: Match) -> str:
     return f"{hours} {minutes} and {seconds}" + (f" {match[4].upper()}M" if match[4] else "")
 
 
+def _without_year(match: Match) -> str:
+    """ "On 5/6" is a date, and "on 1/2 of it" and "on 3/4 inch paper" are fractions."""
+    is_valid = int(match[2]) <= 12 and int(match[3]) <= 31
+    return f"{match[1]} {_date(match[2], match[3], None, False)}" if is_valid else match[0]
+
+
 DATES: list[Rule] = [
+    (rf"\b({DAY_NAME})\.? ?- ?({DAY_NAME})\b", lambda m: f"{WEEKDAYS[m[1][:3]]} to {WEEKDAYS[m[2][:3]]}"),
+    (rf"\b({DAY_NAME})\b\.?(?=,? (?:{MONTH}|\d\d?/\d))", lambda m: WEEKDAYS[m[1][:3]]),
+    (r"(?i)\b(on|due|until|dated|[a-z]{3,6}day,?) ([1-9]\d?)/([1-9]\d?)(?=[,;!?]|\.(?!\d)|$| at )", _without_year),
     (
         rf"{ALONE}([12]\d\d\d)([-/.])(1[0-2]|0?[1-9])\2(3[01]|[12]\d|0?[1-9])(?:T(?=\d)|{WHOLE})",
         lambda m: _date(m[3], m[4], m[1], False),
@@ -90,4 +101,5 @@ TIMES: list[Rule] = [
     (rf"{ALONE}(\d\d?):([0-5]\d):([0-5]\d)(?!\d)(?:{HALF_DAY})?", _with_seconds),
     (rf"{ALONE}(2[0-3]|[01]?\d)(?:[:.]([0-5]\d))?{HALF_DAY}", lambda m: _clock(m[1], m[2], m[3])),
     (rf"{ALONE}(2[0-4]|[01]?\d):([0-5]\d)(?!\d)(?: o'clock)?", lambda m: _clock(m[1], m[2], None)),
+    (rf"(?<=\bin )([2-5]\d):([0-5]\d){WHOLE}", lambda m: _clock(m[1], m[2], None).replace("hundred", "minutes")),
 ]

@@ -1,7 +1,9 @@
 """Amounts of money."""
 
+import re
+
 from edentts.model.text.english.words import NUMBER, number, words
-from edentts.model.text.rules import Match, Rule, one_of, table
+from edentts.model.text.rules import Match, Rule, following, one_of, preceding, table
 
 # One, many; then the same of the hundredth part, if people use it.
 CURRENCIES = {
@@ -24,6 +26,8 @@ def _money(match: Match) -> str:
     country, sign, amount, scale = match.groups("")
     unit, units, *parts = CURRENCIES[sign]
     unit, units = (f"{COUNTRIES.get(country, '')} {name}".strip() for name in (unit, units))
+    if re.search(r"\b[Aa]n? $", preceding(match)) and re.match(" [a-z]", following(match)):
+        units = unit  # "a five dollar bill"
     whole, _, fraction = amount.partition(".")
     if scale := scale.strip().lower():
         return f"{number(amount)} {SCALES.get(scale, scale)} {units}"

@@ -17,7 +17,7 @@ UNITS = table("""
     kB kilobyte, KB kilobyte, MB megabyte, GB gigabyte, TB terabyte, Mb megabit, Gb gigabit, px pixel,
     kbps kilobit per second, Mbps megabit per second, Gbps gigabit per second, mph mile per hour,
     kph kilometer per hour, mpg mile per gallon, rpm revolution per minute, bpm beat per minute,
-    fps frame per second, psi pound per square inch, ppm part per million,
+    fps frame per second, psi pound per square inch, ppm part per million, mmHg millimeter of mercury,
     ° degree, °C degree Celsius, °F degree Fahrenheit
 """) | {"fl oz": "fluid ounce"}
 # Long symbols are unmistakable in any case.
@@ -30,7 +30,7 @@ UNIT = rf"({one_of(UNITS)})((?<=[mtid])[23]|[²³])?(?![\w']|\.[a-z])"
 
 def _many(name: str) -> str:
     """The plural, which goes on the noun: "miles per hour", "degrees Celsius"."""
-    head, tail = re.findall(r"(.+?)((?: per .*| [A-Z].*)?)$", name)[0]
+    head, tail = re.findall(r"(.+?)((?: per .*| of .*| [A-Z].*)?)$", name)[0]
     return {"foot": "feet"}.get(head, head + "s" * (not head.endswith(("hertz", "power")))) + tail
 
 
@@ -45,7 +45,7 @@ def _measure(match: Match) -> str:
     if (unit == "s" and not gap and "." not in amount) or (len(unit) == 1 and (gap == "-" or is_initial)):
         return match[0]
     name = _name(unit, shape or power)
-    is_part = re.fullmatch(r"1/\d+|[¼-¾]", amount)
+    is_part = re.fullmatch(r"1/\d+|2/3|3/4|[357]/8|[¼-¾]", amount)
     if not (amount == "1" or article or gap == "-" or is_part):
         name = _many(name).replace(" foots", " feet")
     return f"{article or ''}{amount if '/' in amount else number(amount)} {name}"
@@ -67,9 +67,10 @@ RULES: list[Rule] = [
 ]
 # After the amount has become words: "five dollars/month".
 RATES: list[Rule] = [
+    (rf"(?<=\bper )(?=\w\w){UNIT}", lambda m: _name(m[1], m[2])),
     (
         rf"({NUMBER}|\b(?:dollar|cent|pound|euro|{one_of({name.split()[0] for name in UNITS.values()})})s?|feet|pence)"
         rf"/(?:{UNIT}|({one_of(PERIODS)})\b)",
         lambda m: f"{m[1]} per {PERIODS[m[4]] if m[4] else _name(m[2], m[3])}",
-    )
+    ),
 ]

@@ -32,7 +32,7 @@ def main() -> None:
 
     def follow() -> None:
         for line in build.stdout:
-            if stage := re.match(r"Running stage '(\w+)'", line):
+            if stage := re.match(r"Running stage '(.+)'", line):
                 starts[stage[1]] = time.perf_counter()
 
     threading.Thread(target=follow, daemon=True).start()

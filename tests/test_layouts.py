@@ -1,8 +1,6 @@
 import csv
 import io
 import json
-import os
-import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,40 +9,13 @@ import pytest
 import soundfile
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from layout_builders import BOTH, ONE, TWO, clips, json_lines, make, read, said
 
 from edentts.model.errors import InputError
-from edentts.stages import digests
 from edentts.stages.corpus import listings, tree
 from edentts.stages.corpus.layouts import read_corpus
-from edentts.stages.corpus.sources import corpus_folder, names_from, read_source, source_digest
 
 pytestmark = pytest.mark.usefixtures("workplace")
-ONE, TWO = 'He said "one, two', "Good day; to you."
-BOTH = [("wavs/a.wav", "me", ONE), ("wavs/b.FLAC", "me", TWO)]
-
-
-def make(files, folder="me"):
-    """Empty files from a list, or files with content from a dict."""
-    for name, content in (files if isinstance(files, dict) else dict.fromkeys(files, "")).items():
-        (file := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return Path(folder)
-
-
-def read(listing, name="metadata.csv", audio=("wavs/a.wav", "wavs/b.FLAC")):
-    return read_corpus(make(dict.fromkeys(audio, "") | {name: listing}))
-
-
-def clips(corpus):
-    return sorted((file.as_posix().partition("/")[2], row.speaker, row.text) for file, row in corpus.clips.items())
-
-
-def said(problems):
-    return "\n".join(map(str, problems))
-
-
-def json_lines(*rows):
-    return "".join(json.dumps(row) + "\n" for row in rows)
 
 
 @pytest.mark.parametrize("name", ["metadata.csv", "My list.TXT"])
@@ -174,35 +145,6 @@ def test_an_unquoted_comma_cuts_no_transcript_short():
     assert len(corpus.clips) == 1 and ":3: it has more cells" in said(corpus.problems)
 
 
-def test_names_as_file_systems_and_spreadsheets_change_them():
-    composed, decomposed = (unicodedata.normalize(form, "Été à 2") for form in ("NFC", "NFD"))
-    audio = [f"Wavs/{decomposed}.WAV", "Wavs/007.aiff", "Wavs/v1.2.opus", "Wavs/x.mp3", "Wavs/x.wav"]
-    corpus = read(f"{composed}|One\n7|Two\nv1.2|Three\nx|Four", "METADATA.CSV", audio)
-    assert [file.name for file in corpus.clips] == [f"{decomposed}.WAV", "007.aiff", "v1.2.opus", "x.wav"]
-
-
-def test_litter_changes_nothing():
-    before = read(f"a|{ONE}\nb|{TWO}"), source_digest("me", 0)
-    litter = ["._metadata.csv", "wavs/._a.wav", "__MACOSX/me/metadata.csv", ".DS_Store", "Thumbs.db", "desktop.ini"]
-    make(dict.fromkeys([*litter, "~$metadata.csv"], b"\0\xff"))
-    Path("me/wavs/up").symlink_to("../..")
-    assert (read_corpus(Path("me")), source_digest("me", 0)) == before
-
-
-def test_a_project_can_be_its_own_corpus():
-    make({"dvc.yaml": "", "a.wav": "", "a.txt": "One"})
-    before = source_digest("me", 0)
-    make(["data/manifest.jsonl", "mlruns/1/preview.wav", "metrics/corpus.json", "voice/voice.json"])
-    assert source_digest("me", 0) == before and read_corpus(Path("me")).notes == []
-
-
-def test_audio_in_any_folder_is_found_by_name_and_speaker():
-    corpus = read(
-        "1|ann|One\n1|bo|Two\n2|ann|Three\n2|bo|Four", audio=[f"takes/{s}/{n}.wav" for s in ("ann", "bo") for n in "12"]
-    )
-    assert [text for *_, text in clips(corpus)] == ["One", "Three", "Two", "Four"]
-
-
 def test_hugging_face_splits_are_one_speaker():
     make({"train/metadata.csv": "file_name,transcription\n1.wav,One", "train/1.wav": "", "test/audio/1.wav": ""})
     corpus = read(json_lines({"file_name": "audio/1.wav", "transcription": 2}), "test/metadata.jsonl", [])
@@ -292,15 +234,6 @@ def test_nemo_rows_that_are_parts_of_a_file_are_set_aside():
     assert said(corpus.problems).count("only a part of") == 4
 
 
-def test_audio_outside_the_folder_is_read_only_for_a_listing_named_as_the_source():
-    audio = make(["x.wav"], "elsewhere").resolve() / "x.wav"
-    corpus = read(json_lines({"audio_filepath": str(audio), "text": "One"}), "metadata.jsonl")
-    assert not corpus.clips and "name this listing as the source" in said(corpus.problems)
-    folder = corpus_folder("me/metadata.jsonl", 0)
-    [name] = names_from(folder, read_source("me/metadata.jsonl", 0).rows)
-    assert (folder / name).samefile(audio)
-
-
 def test_several_corpora_under_one_folder_keep_their_speakers_apart():
     for name in ("first", "second"):
         make({"metadata.csv": "a|0|One\nb|0|Two", "wavs/a.wav": "", "wavs/b.wav": ""}, f"me/{name}")
@@ -315,11 +248,6 @@ def test_other_tables_are_not_taken_for_transcripts():
         read("a|An older text", "old.csv")
 
 
-def test_a_wrong_layout_is_told_with_the_paths_tried():
-    with pytest.raises(InputError, match=r"(?s)no transcribed audio.*list\.csv:2: no audio file; tried wavs/c\.\*"):
-        read("file,text\nc,One", "list.csv")
-
-
 def test_limits(monkeypatch):
     with pytest.raises(InputError, match="over 16 deep"):
         read_corpus(make(["d/" * 17 + "a.wav"], "deep"))
@@ -329,27 +257,6 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(tree, "MAX_FILES", 3)
     with pytest.raises(InputError, match="over 3 files"):
         read("a|One")
-
-
-@pytest.mark.parametrize("settled_ns", [0, digests.SETTLED_NS])
-def test_the_digest_follows_every_file_and_reads_only_changed_ones(monkeypatch, settled_ns):
-    monkeypatch.setattr(digests, "SETTLED_NS", settled_ns)
-    make({"ann/1.wav": "1", "ann/1.txt": "One", "bo/metadata.csv": "a|Two", "bo/a.wav": "2"})
-    seen = [(source_digest("me", 0), source_digest("me/bo/metadata.csv", 0))]
-    for name, content in (("ann/1.txt", "Uno"), ("ann/1.wav", "3"), ("bo/metadata.csv", "a|Dos"), ("bo/a.wav", "4")):
-        os.utime(make({name: content}) / name, ns=(0, len(seen)))
-        seen.append((source_digest("me", 0), source_digest("me/bo/metadata.csv", 0)))
-    assert [len(set(column)) for column in zip(*seen, strict=True)] == [5, 3]
-    Path("me/ann").rename("me/cy")
-    opened = []
-    monkeypatch.setattr(digests, "sha256_of", lambda file: opened.append(file) or "")
-    assert source_digest("me", 0) != seen[-1][0]
-    assert len(opened) == (4 if settled_ns else 2)
-
-
-def test_other_folders_are_searched_when_most_clips_are_missing():
-    corpus = read("takes/a|One.\nb|Two.\nc|Three.\n", audio=[f"takes/{name}.wav" for name in "abc"])
-    assert len(corpus.rows) == 3
 
 
 def test_an_empty_speaker_cell_never_makes_a_speaker():

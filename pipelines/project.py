@@ -22,7 +22,7 @@ from edentts.stages.corpus.urls import is_url, public_form, remember_private
 from edentts.stages.params import NAME_CHARACTERS, read_yaml, validate_params
 from edentts.stages.vocoder_source import is_at_hand
 
-TINY_RECOGNIZER = {"steps": 100, "batch": 16, "validate_every": 25}
+TINY_RECOGNIZER = {"steps": 250, "batch": 16, "validate_every": 50}
 IGNORED = [
     *(f"/{path}/" for path in (paths.FEATURES.parent, paths.CANDIDATE.parent, paths.VOICE, paths.STATE)),
     *(f"/{path}/" for path in (paths.MLFLOW_ARTIFACTS, paths.INCOMING, paths.RETRAINING, paths.RECOGNIZERS)),

@@ -4,7 +4,7 @@ import numpy as np
 import soundfile
 
 RATE = 16_000
-TUNES = {"up": (0.6, 1.6), "down": (1.6, 0.6), "keep_still": (1, 1)}
+TUNES = {"up": (0.6, 1.6), "down": (1.6, 0.6), "go_on": (1, 1)}
 
 
 def command(folder_name, hertz, seconds=1.0, rate=RATE):

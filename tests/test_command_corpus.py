@@ -35,7 +35,7 @@ def test_lists_decide_however_they_are_saved(tmp_path, saved):
     listing.unlink()
     shutil.copytree(listing.with_name("up"), listing.with_name("_background_noise_"))
     clips = split(tmp_path)
-    assert set(clips.word) == {"up", "down", "keep still"}
+    assert set(clips.word) == {"up", "down", "go on"}
     assert (speakers(clips)["test"], speakers(clips)["validation"]) == ({"s3", "s7"}, {"s5"})
 
 
@@ -87,5 +87,5 @@ def test_a_clip_that_moves_to_another_word_changes_the_corpus(workplace):
     folder = make_commands(workplace / "words")
     before = commands_digest("words")
     assert commands_digest("words") == before
-    (folder / "up" / "s0_nohash_0.wav").rename(folder / "keep_still" / "z.wav")
+    (folder / "up" / "s0_nohash_0.wav").rename(folder / "go_on" / "z.wav")
     assert commands_digest("words") != before

@@ -51,7 +51,7 @@ def check_recognizing(project):
         "late.flac\tdown\nzeros.wav\t(silence)\nhiss.wav\t(silence)\nerror: dvc.yaml: not readable"
     )
     recognizer = Recognizer.load(project / "recognizers" / "bahdanau-ctc")
-    assert recognizer.recognize_samples(command("keep_still", 301), RATE).word == "keep still"
+    assert recognizer.recognize_samples(command("go_on", 301), RATE).word == "go on"
     assert recognizer.recognize(project / "late.flac").word == "down"
 
     card = project / "recognizers" / "luong-ce" / "recognizer.json"

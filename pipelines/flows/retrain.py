@@ -4,6 +4,7 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 
+from joblib.externals.loky import get_reusable_executor
 from prefect import flow, get_run_logger
 from prefect.artifacts import create_link_artifact
 
@@ -37,6 +38,9 @@ def _faults_of_files(batch: Batch, params: Params) -> list[str]:
         report = inspect_source(str(batch.copy), params, Path.cwd())
     except InputError as error:
         return [str(error).replace(str(batch.copy), str(paths.INCOMING))]
+    finally:
+        # A scheduled run's process cannot end, nor the next begin, while idle workers wait out their five minutes.
+        get_reusable_executor().shutdown()
     unusable = sum(problem["set_aside"] for problem in report["problems"])
     if report["clips"] >= max(unusable, 1):
         return []

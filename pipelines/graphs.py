@@ -26,7 +26,7 @@ def grown_graph(graph: Any, voice: bool, commands: bool) -> Any:
     """With the stages that it lacks for these parts. A new project has no `graph` yet."""
     voice_graph = read_yaml(TEMPLATES / paths.GRAPH)
     if graph is None:
-        graph = read_yaml(TEMPLATES / paths.GRAPH)
+        graph = voice_graph
         if not voice:
             graph.update(stages={"fingerprint": graph["stages"]["fingerprint"]}, plots=[])
     for part in [voice_graph] * voice + [_command_graph()] * commands:

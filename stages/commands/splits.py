@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 
 import pandas as pd
 
-from edentts.model.errors import InputError, require
+from edentts.model.errors import require
 from edentts.stages.commands.layout import Layout, word_of
+from edentts.stages.corpus.listings import MAX_LISTING_BYTES, read_text
 from edentts.stages.corpus.tree import AUDIO_RANKS, fold, name_of, stem_of, suffix_of
 from edentts.stages.digests import value_digest
 
@@ -33,10 +34,7 @@ def _listed(layout: Layout, note: Callable[[str], None]) -> dict[tuple[str, str]
     splits: dict[tuple[str, str], str] = {}
     present = set(map(_key, layout.clips)) if layout.lists else set()
     for file, split in layout.lists.items():
-        try:
-            lines = Path(file).read_text(encoding="utf-8-sig").splitlines()
-        except UnicodeDecodeError as error:
-            raise InputError(f"{file} is not UTF-8; save it as UTF-8") from error
+        lines = read_text(file, MAX_LISTING_BYTES, "it is too large for a list of clips; keep fewer lines").splitlines()
         # A list may name more than is there, as the official ones do for a part of the corpus.
         keys = {number: key for number, line in enumerate(lines, 1) if (key := _key(line.strip(' \t",;'))) in present}
         require(bool(keys), f"{file} names none of the clips; write one WORD/FILE on each line, or remove the list")

@@ -73,3 +73,26 @@ def test_forward_sum_and_its_gradient_equal_a_sum_over_every_path(seed, monkeypa
     loss = alignment.forward_sum(scores, torch.ones(1, 3, dtype=bool), torch.arange(8)[None] < 6)[0]
     torch.testing.assert_close(loss, expected)
     torch.testing.assert_close(*(torch.autograd.grad(each, scores)[0] for each in (loss, expected)))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_posterior_is_the_mean_of_every_path_and_the_cost_keeps_its_gradient(seed, monkeypatch):
+    monkeypatch.setattr(alignment, "BLANK_LOGIT", -100.0)
+    scores = torch.randn(1, 3, 8, generator=torch.Generator().manual_seed(seed), requires_grad=True)
+    masks = torch.ones(1, 3, dtype=bool), torch.arange(8)[None] < 6
+    cuts = list(itertools.combinations(range(1, 6), 2))
+    chances = torch.stack([scores[0, [0] * a + [1] * (b - a) + [2] * (6 - b), range(6)].sum() for a, b in cuts])
+    cost, posterior = alignment.follow_paths(scores, *masks)
+    expected = chances.softmax(0) @ torch.tensor([[a, b - a, 6.0 - b] for a, b in cuts])
+    torch.testing.assert_close(alignment.extract_durations(posterior)[0], expected)
+    costs = cost, alignment.forward_sum(scores, *masks)
+    torch.testing.assert_close(*costs)
+    torch.testing.assert_close(*(torch.autograd.grad(each, scores)[0] for each in costs))
+
+
+def test_positions_count_from_a_tokens_start_and_to_its_end():
+    owners = torch.tensor([[[1.0, 1, 1, 0], [0, 0, 0, 1]]])
+    short, long = alignment.positions(owners, torch.tensor([[3.0, 1]]), 0.5)[0].atanh().chunk(2, 1)
+    expected = torch.tensor([[-0.5, 2.5], [-1.5, 1.5], [-2.5, 0.5], [-0.5, 0.5]])
+    torch.testing.assert_close(2 * short, expected)
+    torch.testing.assert_close(8 * long, expected)

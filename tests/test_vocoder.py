@@ -67,3 +67,16 @@ def test_noise_is_learned_as_noise(tmp_path):
     made = task.model(torch.tensor(clip.mel)[None], torch.tensor(clip.log_pitch)[None])[0].detach().numpy()
     period = MEL.sample_rate // 105
     assert np.corrcoef(made[:-period], made[period:])[0, 1] < 0.3
+
+
+@pytest.mark.parametrize(("noise_level", "is_cleaned"), [(-1.0, True), (1.0, False)])
+def test_purity_lowers_only_noise_that_is_under_the_pulses(noise_level, is_cleaned):
+    samples, period = hum(105, 1)[: 80 * MEL.hop], MEL.sample_rate // 105
+    inputs = torch.tensor(log_mel(samples, MEL))[None], torch.full((1, 80), 105.0).log()
+    noise = []
+    for purity in (0, 1):
+        vocoder = Vocoder(replace(TINY.vocoder.model, purity=purity), MEL)
+        vocoder.to_corrections.bias.data[TINY.vocoder.model.envelope_bands :] = noise_level
+        made = vocoder(*inputs)[0].detach().numpy()[1000:-1000]
+        noise.append(np.std(made[period:] - made[:-period]))
+    assert noise[1] / noise[0] == pytest.approx(np.exp(-1) if is_cleaned else 1, abs=0.02)

@@ -7,6 +7,7 @@ from torch.nn import functional
 NEVER = -1e4
 LOG_FLOOR = -30.0  # below this, exp gives denormals, which CPUs multiply very slowly
 BLANK_LOGIT = -4.0
+POSITION_STEPS = (2, 8)
 
 
 def length_mask(lengths: Tensor, size: int) -> Tensor:
@@ -57,3 +58,20 @@ def forward_sum(scores: Tensor, token_mask: Tensor, step_mask: Tensor) -> Tensor
     """[B]: -ln of the sum of exp(scores) over all paths that visit every token in order."""
     # CTC's gradient is right only for normalized scores, so each step's total is put back after it.
     return disorder(scores, token_mask, step_mask) - (scores.logsumexp(1) * step_mask).sum(1)
+
+
+def follow_paths(scores: Tensor, token_mask: Tensor, step_mask: Tensor) -> tuple[Tensor, Tensor]:
+    """`forward_sum`, and the share of those paths that passes through each token and step, which is its slope."""
+    with torch.enable_grad():
+        fixed = scores.detach().requires_grad_()
+        cost = forward_sum(fixed, token_mask, step_mask)
+        posterior = -torch.autograd.grad(cost.sum(), fixed)[0]
+    return cost.detach() - (posterior * (scores - scores.detach())).sum((1, 2)), posterior.clamp(min=0)
+
+
+def positions(monotonic: Tensor, durations: Tensor, offset: float) -> Tensor:
+    """[B, S, 4]: the time since each step's token began and until it ends, each on a short and a long scale."""
+    ends = durations.cumsum(1)
+    times = torch.arange(monotonic.shape[2], device=durations.device) + offset
+    distances = (monotonic.mT @ torch.stack([ends - durations, ends], 2) - times[:, None]).detach()
+    return torch.cat([distances / scale for scale in POSITION_STEPS], 2).tanh()

@@ -9,6 +9,7 @@ from edentts.model.audio.config import MelConfig
 from edentts.model.audio.harmonics import HarmonicRipple
 from edentts.model.audio.scales import scale_mel, scale_pitch, unscale_mel, unscale_pitch
 from edentts.model.eden.config import EdenConfig
+from edentts.model.eden.motion import sharpened, steadied
 from edentts.model.layers.primitives import Convolution
 from edentts.model.layers.stack import Stack
 
@@ -27,6 +28,7 @@ class Decoder(nn.Module):
     def __init__(self, config: EdenConfig, mel: MelConfig) -> None:
         super().__init__()
         self.bands, self.frames = mel.bands, config.frames_per_step
+        self.sharpening, self.steady_pitch = config.sharpening, config.steady_pitch
         self.stack = Stack(config.embedding, config.decoder)
         self.ripple = HarmonicRipple(mel) if config.harmonics else None
         self.to_frames = nn.Linear(
@@ -42,17 +44,22 @@ class Decoder(nn.Module):
         mask = None if step_mask is None else step_mask[..., None]
         hidden = self.stack(aligned, mask)
         frames = self.to_frames(hidden).float().unflatten(2, (self.frames, -1)).flatten(1, 2)
+        mask = None if mask is None else mask[:, :, None].expand(-1, -1, self.frames, -1).flatten(1, 2)
         if self.ripple:
             envelope, depth, pitch = frames.split([self.bands, self.bands, 1], dim=2)
-            log_pitch = unscale_pitch(pitch[..., 0])
-            # True pitch only places the harmonics. Fed to the stack, it would stand in for the alignment.
-            mel = unscale_mel(envelope) + depth * self.ripple(log_pitch if true_log_pitch is None else true_log_pitch)
         else:
-            pitch = (hidden.detach() @ self.pitch_readout[:-1]).float() + self.pitch_readout[-1]
-            mel, log_pitch = unscale_mel(frames), unscale_pitch(pitch.flatten(1))
+            envelope, readout = frames, (hidden.detach() @ self.pitch_readout[:-1]).float() + self.pitch_readout[-1]
+            pitch = readout.flatten(1)[..., None]
+        if true_log_pitch is None:
+            with torch.autocast(frames.device.type, enabled=False):
+                envelope = sharpened(envelope, mask, self.sharpening) if self.sharpening else envelope
+                pitch = steadied(pitch, mask) if self.steady_pitch else pitch
+        mel, log_pitch = unscale_mel(envelope), unscale_pitch(pitch[..., 0])
+        if self.ripple:
+            # True pitch only places the harmonics. Fed to the stack, it would stand in for the alignment.
+            mel = mel + depth * self.ripple(log_pitch if true_log_pitch is None else true_log_pitch)
         if not self.postnet:
             return Decoded([mel], hidden, log_pitch)
-        mask = None if mask is None else mask[:, :, None].expand(-1, -1, self.frames, -1).flatten(1, 2)
         return Decoded([mel, mel + self.to_residual(self.postnet(scale_mel(mel), mask), mask)], hidden, log_pitch)
 
     def fit_pitch_readout(self, hidden: Tensor, log_pitch: Tensor) -> None:

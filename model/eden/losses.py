@@ -28,7 +28,9 @@ def eden_losses(output: Reconstruction, batch: Batch, config: LossConfig) -> dic
     if config.pitch:
         losses["pitch"] = over_frames((scale_pitch(output.decoded.log_pitch) - scale_pitch(batch.log_pitch)).abs())
     if config.forward_sum:
-        losses["forward_sum"] = forward_sum(guidance.path_scores, batch.token_mask, batch.step_mask).sum() / steps
+        if (costs := output.path_costs) is None:
+            costs = forward_sum(guidance.path_scores, batch.token_mask, batch.step_mask)
+        losses["forward_sum"] = costs.sum() / steps
     if config.guided:
         # Tachibana et al.'s penalty on attention away from the diagonal is one minus Eq. 3.
         losses["guided"] = (guidance.guided * (1 - guidance.weights)).sum() / steps

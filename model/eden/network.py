@@ -15,6 +15,7 @@ from edentts.model.eden.likeness import Likeness
 from edentts.model.layers.stack import Stack
 
 FEWEST_STEPS = 2
+POSITION_GAIN = 3  # so that four numbers are heard beside a whole embedding
 
 
 class Batch(NamedTuple):
@@ -43,6 +44,7 @@ class Reconstruction(NamedTuple):
     predicted_log_durations: Tensor  # ln(1 + steps)
     monotonic: Tensor  # β
     decoded: Decoded
+    path_costs: Tensor | None  # [B]: the forward-sum loss, if the durations needed it
 
 
 class EdenTTS(nn.Module):
@@ -60,16 +62,21 @@ class EdenTTS(nn.Module):
         self.duration_predictor = Stack(width, config.duration_predictor)
         self.to_log_duration = nn.Linear(config.duration_predictor.width, 1)
         self.decoder = Decoder(config, mel)
+        self.from_positions = nn.Linear(2 * len(alignment.POSITION_STEPS), width) if config.positions else None
         self.likeness = Likeness(width, mel.bands) if config.likeness_weight else None
         self.contrast = Contrast(speakers, mel.bands) if config.harmonics else None
 
     def forward(self, batch: Batch) -> Reconstruction:
         guidance = self.guide(batch)
-        durations = alignment.extract_durations(guidance.guided)
+        durations, path_costs = alignment.extract_durations(guidance.guided), None
+        if self.config.durations == "paths":
+            path_costs, posterior = alignment.follow_paths(guidance.path_scores, batch.token_mask, batch.step_mask)
+            # Stray attention would shift every later token. The mel loss still reaches α, as if it had been summed.
+            durations = alignment.extract_durations(posterior) + (durations - durations.detach())
         predicted = self._predict_log_durations(guidance.values, batch.token_mask)
-        monotonic = self._align(durations, batch.token_mask, batch.step_mask.shape[1])
-        decoded = self.decoder(monotonic.mT @ guidance.values, batch.step_mask, batch.log_pitch)  # Eq. 7
-        return Reconstruction(guidance, durations, predicted, monotonic, decoded)
+        monotonic, aligned = self._align(guidance.values, durations, batch.token_mask, batch.step_mask.shape[1])
+        decoded = self.decoder(aligned, batch.step_mask, batch.log_pitch)
+        return Reconstruction(guidance, durations, predicted, monotonic, decoded, path_costs)
 
     def guide(self, batch: Batch) -> Guidance:
         text, values = self._encode_text(batch.tokens, batch.speakers, batch.token_mask)
@@ -98,14 +105,20 @@ class EdenTTS(nn.Module):
         self, values: Tensor, durations: Tensor, speakers: Tensor, token_mask: Tensor, step_mask: Tensor
     ) -> tuple[Tensor, Tensor]:
         """The second half: a mel [B, T, M] and ln F0 [B, T]."""
-        return self._decode(self._align(durations, token_mask, step_mask.shape[1]).mT @ values, speakers, step_mask)
+        return self._decode(self._align(values, durations, token_mask, step_mask.shape[1])[1], speakers, step_mask)
 
     def speak(self, tokens: Tensor, speakers: Tensor, scales: Tensor | float = 1) -> tuple[Tensor, Tensor, Tensor]:
         """Both halves for one sentence, [1, N], which needs no masks. The durations come last, unscaled."""
         values, durations = self.plan(tokens, speakers)
         steps: Any = self.count_steps(durations * scales).item()
         torch._check(steps >= FEWEST_STEPS)  # the exporter cannot see that for itself
-        return *self._decode(self._align(durations * scales, None, steps).mT @ values, speakers, None), durations
+        return *self._decode(self._align(values, durations * scales, None, steps)[1], speakers, None), durations
+
+    def keep_speakers(self, count: int) -> None:
+        """Forgets the later ones."""
+        self.speaker_table = nn.Embedding.from_pretrained(self.speaker_table.weight[:count], freeze=False)
+        if self.contrast:
+            self.contrast.centres, self.contrast.gains = self.contrast.centres[:count], self.contrast.gains[:count]
 
     def _decode(self, aligned: Tensor, speakers: Tensor, step_mask: Tensor | None) -> tuple[Tensor, Tensor]:
         decoded = self.decoder(aligned, step_mask)
@@ -124,9 +137,17 @@ class EdenTTS(nn.Module):
         with torch.autocast(hidden.device.type, enabled=False):
             return self.to_log_duration(hidden)[..., 0]
 
-    def _align(self, durations: Tensor, token_mask: Tensor | None, steps: int) -> Tensor:
+    def _align(self, values: Tensor, durations: Tensor, token_mask: Tensor | None, steps: int) -> tuple[Tensor, Tensor]:
+        """β, and the text features that it spreads over the steps."""
         inverse_variance = self.config.inverse_variance * self.config.frames_per_step**2
-        return alignment.monotonic_alignment(durations, token_mask, steps, inverse_variance, self.config.time_offset)
+        offset = self.config.time_offset
+        monotonic = alignment.monotonic_alignment(durations, token_mask, steps, inverse_variance, offset)
+        aligned = monotonic.mT @ values  # Eq. 7
+        if self.from_positions:
+            with torch.autocast(aligned.device.type, enabled=False):
+                positions = alignment.positions(monotonic, durations, offset)
+            aligned = aligned + self.from_positions(POSITION_GAIN * positions)
+        return monotonic, aligned
 
 
 def _columns(mask: Tensor | None) -> Tensor | None:

@@ -1,7 +1,9 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from edentts.model.errors import require, require_between
+
+HOURS = (1 / 6, 24)  # outside these, training gets no shorter or longer
 
 
 @dataclass(frozen=True)
@@ -15,11 +17,16 @@ class TrainingConfig:
     weight_decay: float
     warmup_steps: int
     validate_every: int
+    growth: float = 0  # `steps` is for an hour of speech, and grows with this power of the hours
 
     def __post_init__(self) -> None:
         require_between(self, steps=(1, 10**7), learning_rate=(1e-7, 1), weight_decay=(0, 1))
         require_between(self, batch=(64, 10**7) if self.batch_unit == "frames" else (1, 10**4))
-        require_between(self, warmup_steps=(0, 10**6), validate_every=(1, 10**7))
+        require_between(self, warmup_steps=(0, 10**6), validate_every=(1, 10**7), growth=(0, 1))
+
+    def sized_for(self, hours: float) -> "TrainingConfig":
+        steps = self.steps * min(max(hours, HOURS[0]), HOURS[1]) ** self.growth
+        return replace(self, steps=max(round(steps), 1), growth=0)
 
 
 @dataclass(frozen=True)

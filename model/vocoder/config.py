@@ -9,9 +9,10 @@ from edentts.model.layers.config import StackConfig
 class VocoderConfig:
     envelope_bands: int
     stack: StackConfig
+    purity: float = 0  # in speaking, noise that is weaker than the pulses falls by this share of the gap again
 
     def __post_init__(self) -> None:
-        require_between(self, envelope_bands=(16, 512))
+        require_between(self, envelope_bands=(16, 512), purity=(0, 4))
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ class Vocoder(nn.Module):
 
     def __init__(self, config: VocoderConfig, mel: MelConfig) -> None:
         super().__init__()
-        self.mel = mel
+        self.mel, self.purity = mel, config.purity
         bands = config.envelope_bands
         self.ripple = HarmonicRipple(mel)
         self.stack = Stack(3 * mel.bands + 1, config.stack)
@@ -55,17 +55,17 @@ class Vocoder(nn.Module):
     def forward(self, mel: Tensor, log_pitch: Tensor) -> Tensor:
         """[B, T, M] and [B, T] to [B, T × hop]. The same input gives the same samples."""
         frames = torch.arange(log_pitch.shape[1], device=log_pitch.device)[None]
-        return self._sound(self._filters(mel, log_pitch), log_pitch, frames, 0)
+        return self._sound(self._filters(mel, log_pitch, self.purity), log_pitch, frames, 0)
 
     def take(self, mel: Tensor, log_pitch: Tensor) -> Tensor:
         """As `forward`, twice over, each time with other noise and pulses that start elsewhere: [2, B, T × hop]."""
-        filters, (batch, length) = self._filters(mel, log_pitch), log_pitch.shape
+        filters, (batch, length) = self._filters(mel, log_pitch, 0), log_pitch.shape
         starts = torch.randint(synthesis.NOISE_FRAMES // 2, (2, batch, 1), device=mel.device)
         starts[1] = starts[0] + synthesis.NOISE_FRAMES // 2
         frames, phases = starts + torch.arange(length, device=mel.device), torch.rand(2, batch, 1, 1, device=mel.device)
         return torch.stack([self._sound(filters, log_pitch, frames[take], phases[take]) for take in range(2)])
 
-    def _filters(self, mel: Tensor, log_pitch: Tensor) -> tuple[Spectrum, Spectrum]:
+    def _filters(self, mel: Tensor, log_pitch: Tensor, purity: float) -> tuple[Spectrum, Spectrum]:
         """For the pulses, and for the noise."""
         scaled, ripple = scale_mel(mel), self.ripple(log_pitch)
         with torch.autocast(mel.device.type, enabled=False):
@@ -75,6 +75,8 @@ class Vocoder(nn.Module):
         with torch.autocast(mel.device.type, enabled=False):
             smoothed = unscale_mel(scaled) @ self.mel_to_envelope
             voiced, unvoiced = self.to_corrections(hidden).chunk(2, dim=2)
+            if purity:  # training adds noise to vowels, to hedge against errors in the recordings' pitch
+                unvoiced = unvoiced - purity * (voiced - unvoiced).relu()
             return self._response(smoothed + voiced), self._response(smoothed + unvoiced)
 
     def _response(self, envelope: Tensor) -> Spectrum:

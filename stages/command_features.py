@@ -35,7 +35,7 @@ def prepare(params: Params, run: Run) -> None:
     files = {row.recording: folder / row.name for row in clips.itertuples()}
     unrelated = [paths.COMMANDS.as_posix(), "commands.min_seconds"]
     forget_other_recipes("command_features", store, paths.COMMAND_FEATURES_RECIPE, unrelated)
-    report_update(update_store(store, files, MEL, command_features), store, files, run)
+    report_update(update_store(store, files, MEL, None, command_features), store, files, run)
     seconds = {name: entry["file_seconds"] for shard in read_shards(store, MEL) for name, entry in shard.clips.items()}
     clips = clips.assign(seconds=clips.recording.map(seconds)).dropna()
     kept = _long_enough(clips, settings.min_seconds)

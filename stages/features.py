@@ -1,6 +1,8 @@
 """Extracts the mel spectrogram and pitch of each recording that the feature store lacks."""
 
-from edentts.model.audio.extraction import update_store
+from functools import partial
+
+from edentts.model.audio.extraction import sentence_features, update_store
 from edentts.stages import paths
 from edentts.stages.corpus.sources import corpus_folder
 from edentts.stages.params import Params
@@ -15,7 +17,9 @@ def extract(params: Params, run: Run) -> None:
     folders = {source: corpus_folder(source, params.corpus.starter_seed) for source in set(recordings.source)}
     files = {row.recording: folders[row.source] / row.name for row in recordings.itertuples()}
     forget_other_recipes("features", paths.FEATURES, paths.FEATURES_RECIPE, unrelated=[paths.RECORDINGS.as_posix()])
-    update = update_store(paths.FEATURES, files, params.mel, params.trim)
+    update = update_store(
+        paths.FEATURES, files, params.mel, params.trim, partial(sentence_features, params.mel, params.trim)
+    )
     run.log_metrics({"pitch_seconds": update.pitch_seconds})
     report_update(update, paths.FEATURES, files, run)
 

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 
 import numpy as np
 import psutil
@@ -39,7 +40,8 @@ def small_shards(monkeypatch):
 
 
 def update(folder, files, names):
-    return extraction.update_store(folder, {name: files[name] for name in names}, MEL, TRIM)
+    analyse = partial(extraction.sentence_features, MEL, TRIM)
+    return extraction.update_store(folder, {name: files[name] for name in names}, MEL, TRIM, analyse)
 
 
 def assert_holds_only(folder, expected, names):

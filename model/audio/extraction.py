@@ -30,7 +30,7 @@ class Update(NamedTuple):
     pitch_seconds: float  # for the average worker
 
 
-def _sentence_features(mel: MelConfig, trim: TrimConfig, file: Path) -> tuple[Features, Entry]:
+def sentence_features(mel: MelConfig, trim: TrimConfig, file: Path) -> tuple[Features, Entry]:
     samples, spectrogram, quality = read_recording(file, mel, trim)
     began = time.perf_counter()
     pitch = log_pitch(samples, mel)
@@ -80,12 +80,10 @@ def _keep_only(folder: Path, mel: MelConfig, wanted: set[str]) -> tuple[set[Path
     return kept, held | moving
 
 
-def update_store(folder: Path, files: dict[str, Path], mel: MelConfig, cut: TrimConfig | Analysis) -> Update:
-    """`files` are by the hash of their content. What `folder` holds must come from this code and these settings.
-
-    `cut` is how sentences are trimmed, or else the whole analysis of another kind of clip.
-    """
-    trim, analyse = (cut, partial(_sentence_features, mel, cut)) if isinstance(cut, TrimConfig) else (None, cut)
+def update_store(
+    folder: Path, files: dict[str, Path], mel: MelConfig, trim: TrimConfig | None, analyse: Analysis
+) -> Update:
+    """`files` are by the hash of their content. What `folder` holds must come from this code and these settings."""
     write_index(folder, mel, trim, mel_filters(mel), {})
     stems, held = _keep_only(folder, mel, set(files))
     _delete_all_but(folder, stems)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from edentts.model.text.english.money import CURRENCIES
 from edentts.model.text.typography import clean
 
 # How phonemes stand in spoken text. Spaces are underscores, so that no phrase is cut inside.
@@ -15,7 +16,7 @@ STAND_IN = "qzaxj"
 # Dictionaries' spellings of what espeak-ng writes otherwise.
 ESPEAK_IPA = str.maketrans({"g": "ɡ", "'": "ˈ", ":": "ː", "ʤ": "dʒ", "ʧ": "tʃ", ".": "", "\u0361": "", " ": "_"})
 ESPEAK_ENGLISH_IPA = str.maketrans({"r": "ɹ", "ɝ": "ɜː", "ɫ": "l"})
-CURRENCY_SIGNS = tuple("$£€¥")  # a number after one is an amount, and no entry
+CURRENCY_SIGNS = tuple(CURRENCIES)  # a number after one is an amount, and no entry
 VOWELS = "aeiouyæøœɐɑɒɔəɚɛɜɤɨɪɯʉʊʌʏᵻ"
 
 

@@ -62,16 +62,21 @@ retrain:
 presets:
   fast:
     tokens: phonemes  # or characters, given many hours of speech
+    support_below_minutes: 30  # less English speech than this trains beside the synthetic starter corpus
     held_out: null  # fixed numbers of sentences, in place of the corpus's shares
     acoustic:
       model:
         embedding: 192
         frames_per_step: 2
         attention: energy
-        inverse_variance: 0.2
+        durations: paths
+        positions: true
+        inverse_variance: 0.1
         time_offset: 0.5
         likeness_weight: 0.5
         harmonics: true
+        sharpening: 0.3
+        steady_pitch: true
         text_encoder: {kind: separable, blocks: 4, width: 192, hidden: 384, kernel: 5, dropout: 0.2}
         mel_encoder: {kind: separable, blocks: 2, width: 96, hidden: 192, kernel: 3, dropout: 0}
         duration_predictor: {kind: separable, blocks: 2, width: 96, hidden: 192, kernel: 3, dropout: 0.1}
@@ -79,7 +84,8 @@ presets:
         postnet: null
       loss: {errors: swapped, mel: 4, duration: 1, pitch: 0.5, forward_sum: 1, guided: 0}
       training:
-        steps: 2000
+        steps: 2000  # for an hour of speech
+        growth: 0.5  # and times this power of the hours, from 10 minutes to 24 hours
         batch: 3000
         batch_unit: frames
         optimizer: muon
@@ -90,9 +96,11 @@ presets:
     vocoder:
       model:
         envelope_bands: 96
+        purity: 1
         stack: {kind: separable, blocks: 3, width: 128, hidden: 256, kernel: 5, dropout: 0}
       training:
         steps: 3000
+        growth: 0.25
         batch: 384
         batch_unit: frames
         optimizer: muon
@@ -103,6 +111,59 @@ presets:
     previews: 4  # how many times training logs pictures and samples
     test_sentences: 40
     max_wer: 50  # a voice with more word errors in a hundred is not published
+
+  # Larger models, trained for longer.
+  studio:
+    tokens: phonemes
+    support_below_minutes: 120
+    held_out: null
+    acoustic:
+      model:
+        embedding: 256
+        frames_per_step: 2
+        attention: energy
+        durations: paths
+        positions: true
+        inverse_variance: 0.1
+        time_offset: 0.5
+        likeness_weight: 0.5
+        harmonics: true
+        sharpening: 0.3
+        steady_pitch: true
+        text_encoder: {kind: separable, blocks: 4, width: 256, hidden: 512, kernel: 5, dropout: 0.25}
+        mel_encoder: {kind: separable, blocks: 2, width: 96, hidden: 192, kernel: 3, dropout: 0}
+        duration_predictor: {kind: separable, blocks: 2, width: 96, hidden: 192, kernel: 3, dropout: 0.1}
+        decoder: {kind: separable, blocks: 6, width: 256, hidden: 512, kernel: 5, dropout: 0.1}
+        postnet: null
+      loss: {errors: swapped, mel: 4, duration: 1, pitch: 0.5, forward_sum: 1, guided: 0}
+      training:
+        steps: 5000
+        growth: 0.5
+        batch: 3000
+        batch_unit: frames
+        optimizer: muon
+        learning_rate: 0.003
+        weight_decay: 0.2
+        warmup_steps: 60
+        validate_every: 250
+    vocoder:
+      model:
+        envelope_bands: 160
+        purity: 1
+        stack: {kind: separable, blocks: 4, width: 192, hidden: 384, kernel: 5, dropout: 0}
+      training:
+        steps: 6000
+        growth: 0.25
+        batch: 384
+        batch_unit: frames
+        optimizer: muon
+        learning_rate: 0.002
+        weight_decay: 0.05
+        warmup_steps: 50
+        validate_every: 500
+    previews: 6
+    test_sentences: 100
+    max_wer: 50
 
   # Eden-TTS as published, for LJ Speech and a GPU.
   paper:
@@ -146,10 +207,14 @@ presets:
         embedding: 32
         frames_per_step: 2
         attention: energy
+        durations: paths
+        positions: true
         inverse_variance: 0.2
         time_offset: 0.5
         likeness_weight: 0.5
         harmonics: true
+        sharpening: 0.3
+        steady_pitch: true
         text_encoder: {kind: separable, blocks: 1, width: 32, hidden: 64, kernel: 5, dropout: 0.1}
         mel_encoder: {kind: separable, blocks: 1, width: 32, hidden: 64, kernel: 3, dropout: 0}
         duration_predictor: {kind: separable, blocks: 1, width: 32, hidden: 64, kernel: 3, dropout: 0.1}
@@ -168,6 +233,7 @@ presets:
     vocoder:
       model:
         envelope_bands: 32
+        purity: 1
         stack: {kind: separable, blocks: 1, width: 32, hidden: 64, kernel: 3, dropout: 0}
       training:
         steps: 50

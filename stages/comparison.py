@@ -36,7 +36,7 @@ def metric_names(speakers: Sequence[str]) -> dict[str, str]:
 def _held_out_text(clips: pd.DataFrame, params: Params) -> list[str]:
     """In English, the starter sentences make up for a corpus that holds out too few."""
     count, language = params.retrain.gate.sentences, params.text.language
-    texts = list(dict.fromkeys(clips.spoken[clips.split != "train"]))[:count]
+    texts = list(dict.fromkeys(clips.spoken[clips.split.isin(["test", "validation"])]))[:count]
     if len(texts) < count and params.front_end.is_english:
         known = {words(text, language) for text in set(clips.spoken)}
         spare = STARTER_SENTENCES.read_text(encoding="utf-8").splitlines()

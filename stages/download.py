@@ -9,24 +9,37 @@ from edentts.stages import paths
 from edentts.stages.corpus.sources import STARTER, corpus_folder, names_from, read_source
 from edentts.stages.corpus.speakers import INCOMING, Speakers
 from edentts.stages.corpus.splits import assign_splits, sentence_hash
+from edentts.stages.corpus.support import last_less_than, minutes_wanted
 from edentts.stages.digests import file_digests
 from edentts.stages.params import Params
 from edentts.stages.runner import run_stage, set_aside
-from edentts.stages.tables import Clip, write_json, write_manifest, write_table
+from edentts.stages.tables import SUPPORT_SPEAKER, Clip, write_json, write_manifest, write_table
 from edentts.stages.tracking import Run
 
 NOTES_SHOWN = 5
+SPARE_SENTENCES = 50  # of the support stay unheard, for the retraining gate
+
+
+def _support(seed: int, held_out: set[str]) -> list[Clip]:
+    folder, corpus = corpus_folder(STARTER, seed), read_source(STARTER, seed)
+    rows = zip(corpus.rows.values(), names_from(folder, corpus.rows), file_digests(corpus.rows), strict=True)
+    return [
+        Clip(STARTER, name, recording, SUPPORT_SPEAKER, row.text, "support", False)
+        for row, name, recording in rows
+        if sentence_hash(row.written) not in held_out
+    ][SPARE_SENTENCES:]
 
 
 def download(params: Params, run: Run) -> None:
     settings = params.corpus
-    rows, problems, notes, speakers = [], [], [], Speakers()
+    rows, problems, notes, files, speakers = [], [], [], list[str](), Speakers()
     for source in settings.sources:
         folder = corpus_folder(source, settings.starter_seed)
         corpus = read_source(source, settings.starter_seed)
         print(f"{source}: {len(corpus.rows)} clips ({corpus.layout})", file=sys.stderr)
         problems += corpus.problems
         notes += corpus.notes
+        files += corpus.rows
         # New recordings of a speaker join the old ones.
         joins = folder.name == INCOMING
         names, recordings = names_from(folder, corpus.rows), file_digests(corpus.rows)
@@ -54,14 +67,14 @@ def download(params: Params, run: Run) -> None:
         Clip(row.source, row.name, row.recording, row.speaker, row.text, splits[row.sentence], row.source == newest)
         for row in table.itertuples()
     ]
+    if last_less_than(files, minutes := minutes_wanted(params)):
+        print(f"Under {minutes:g} minutes of speech, so the synthetic {STARTER} corpus supports it", file=sys.stderr)
+        clips += _support(settings.starter_seed, {digest for digest, split in splits.items() if split != "train"})
     manifest = write_manifest(paths.MANIFEST, clips)
     # Views without the text, so that a corrected transcript leaves the features and the vocoder alone.
-    write_table(
-        paths.RECORDINGS, table[["recording", "source", "name"]].drop_duplicates("recording").sort_values("recording")
-    )
-    write_table(
-        paths.SPLITS, manifest[["recording", "split", "new"]].drop_duplicates("recording").sort_values("recording")
-    )
+    recordings = manifest.drop_duplicates("recording").sort_values("recording")
+    write_table(paths.RECORDINGS, recordings[["recording", "source", "name"]])
+    write_table(paths.SPLITS, recordings[["recording", "split", "new"]])
 
     run.set_tag("synthetic_corpus", str(STARTER in settings.sources))
     run.log_metrics({"clips": manifest.split.value_counts().to_dict()})

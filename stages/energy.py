@@ -21,12 +21,13 @@ def _usable(texts: pd.DataFrame, params: Params, run: Run) -> pd.DataFrame:
     shards = read_shards(paths.FEATURES, params.mel)
     measures = pd.concat(pd.DataFrame(list(shard.clips.values()), list(shard.clips)) for shard in shards)
     named = texts.assign(file=files_of(texts))
-    clips, found = audit(named, measures, read_index(paths.FEATURES)["faults"], params)
+    supports, faults = named.split == "support", read_index(paths.FEATURES)["faults"]
+    clips, found = audit(named[~supports], measures, faults, params)
     findings = sum(map(Findings.load, FINDINGS.values()), found)
     log_corpus(run, make_report(clips, findings, []))
     warn(found.warnings, run)
     set_aside(findings.set_aside, len(clips), run)
-    return clips
+    return pd.concat([clips, audit(named[supports], measures, faults, params)[0]]) if supports.any() else clips
 
 
 def with_both_held_out(clips: pd.DataFrame) -> pd.DataFrame:
@@ -49,11 +50,12 @@ def precompute(params: Params, run: Run) -> None:
     with threadpool_limits(1):
         EnergyWeights.compute(lengths, params.energy.g).save(paths.ENERGY_WEIGHTS)
 
+    own = clips[clips.split != "support"]
     statistics = {
         "clips": clips.split.value_counts().to_dict(),
-        "minutes": round(clips.seconds.sum() / 60, 1),
-        "speakers": clips.speaker.nunique(),
-        "median_pitch_hz": round(clips.pitch_hz.median()),
+        "minutes": round(own.seconds.sum() / 60, 1),
+        "speakers": own.speaker.nunique(),
+        "median_pitch_hz": round(own.pitch_hz.median()),
     }
     write_json(paths.CORPUS_METRICS, statistics)
     run.log_metrics({**statistics, "energy_weight_bytes": paths.ENERGY_WEIGHTS.stat().st_size})

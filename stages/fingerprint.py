@@ -10,7 +10,8 @@ from edentts.model.files import replacing
 from edentts.model.voice_folder import voice_digest
 from edentts.stages import paths
 from edentts.stages.commands.layout import commands_digest
-from edentts.stages.corpus.sources import source_digest
+from edentts.stages.corpus.sources import STARTER, source_digest
+from edentts.stages.corpus.support import minutes_wanted
 from edentts.stages.digests import value_digest
 from edentts.stages.exits import plain_errors
 from edentts.stages.graph import stage_names
@@ -73,9 +74,11 @@ def main() -> None:
     corpus = params.corpus
     stages = [stage for stage in stage_names() if _file(f"edentts.stages.{stage}").is_file()]
     _require_stages(params, stages)
+    minutes = minutes_wanted(params)
+    sources = [*corpus.sources, STARTER] if minutes else corpus.sources
     fingerprints = {
         "commands": commands_digest(params.commands.source) if params.commands else None,
-        "corpus": value_digest([source_digest(source, corpus.starter_seed) for source in corpus.sources]),
+        "corpus": value_digest([minutes, *(source_digest(source, corpus.starter_seed) for source in sources)]),
         "vocoder": vocoder_digest(params.vocoder, params.mel),
         "start": voice_digest(starting_voice(params).folder) if params.start else None,
         "code": {stage: value_digest({name: _read(name)[0] for name in stage_modules(stage)}) for stage in stages},

@@ -25,9 +25,7 @@ def save_weights(model: torch.nn.Module, path: Path) -> None:
     save_file({name: tensor.cpu().contiguous() for name, tensor in model.state_dict().items()}, path)
 
 
-def fit(
-    stage: str, task: Task, params: Params, run: Run | None, preview: Preview | None, weights: Path, curves: Path
-) -> None:
+def fit(stage: str, task: Task, params: Params, run: Run | None, preview: Preview | None, curves: Path) -> None:
     """A process without a run only helps the one that has it."""
     checkpoint = checkpoint_path(stage)
     require(
@@ -68,7 +66,6 @@ def fit(
                         preview(run, trainer.step)
                     previewed = due
 
-    save_weights(task.model, weights)
     curves.parent.mkdir(exist_ok=True)
     pd.DataFrame(trainer.history).dropna().round(5).to_csv(curves, index=False)
     run.log_path(curves)

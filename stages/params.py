@@ -1,4 +1,4 @@
-"""The contract of `params.yaml`. It holds every setting, so nothing here has a default."""
+"""The contract of `params.yaml`. It holds every setting; one that may be left out is then off."""
 
 import difflib
 import json
@@ -121,9 +121,10 @@ class Preset:
     previews: int
     test_sentences: int
     max_wer: float | None
+    support_below_minutes: float = 0
 
     def __post_init__(self) -> None:
-        require_between(self, previews=(1, 1000), test_sentences=(1, 10**4))
+        require_between(self, previews=(1, 1000), test_sentences=(1, 10**4), support_below_minutes=(0, 10**5))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from typing import Any, Literal
 import pandas as pd
 from pydantic import TypeAdapter
 
-Split = Literal["train", "validation", "test"]
+Split = Literal["train", "validation", "test", "support"]
+SUPPORT_SPEAKER = ""  # a name that no corpus can give
 
 
 @dataclass(frozen=True)

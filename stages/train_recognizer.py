@@ -13,7 +13,7 @@ from edentts.model.recognizer.network import CommandNetwork
 from edentts.model.recognizer.task import CommandTask
 from edentts.stages import paths
 from edentts.stages.commands.examples import commands_of, mark
-from edentts.stages.fitting import fit
+from edentts.stages.fitting import fit, save_weights
 from edentts.stages.params import Params
 from edentts.stages.runner import run_lone_stage
 from edentts.stages.tables import read_table
@@ -32,7 +32,8 @@ def train(variant: Variant, params: Params, run: Run) -> None:
     task = CommandTask(network, store, training, validation, settings.training)
     hardware = replace(params.hardware, frames_at_once=params.hardware.frames_at_once or FRAMES_AT_ONCE)
     curves = paths.RECOGNIZER_METRICS.with_name(f"{variant}_curves.csv")
-    fit(f"train_recognizer@{variant}", task, replace(params, hardware=hardware), run, None, folder / WEIGHTS, curves)
+    fit(f"train_recognizer@{variant}", task, replace(params, hardware=hardware), run, None, curves)
+    save_weights(network, folder / WEIGHTS)
     marks = mark(network, store, validation)
     figures = {
         "validation_accuracy": round(marks.accuracy, 2),

@@ -11,13 +11,14 @@ from edentts.model.vocoder.network import Vocoder
 from edentts.model.vocoder.task import VocoderTask
 from edentts.stages import paths, previews
 from edentts.stages.fitting import fit, save_weights
+from edentts.stages.mixture import balanced, hours_in
 from edentts.stages.params import Params, VocoderParams
 from edentts.stages.runner import run_stage
 from edentts.stages.starting_voice import starting_voice
 from edentts.stages.tables import read_table, write_json
 from edentts.stages.tracking import Run
 from edentts.stages.vocoder_source import generator_file
-from edentts.stages.warm_start import balanced, go_on_from
+from edentts.stages.warm_start import go_on_from
 
 
 def _train(settings: VocoderParams, params: Params, run: Run) -> None:
@@ -27,13 +28,15 @@ def _train(settings: VocoderParams, params: Params, run: Run) -> None:
     validation = list(clips.recording[clips.split == "validation"])
     if not validation:  # they were all set aside
         validation, training = training[:1], [each for each in training if each != training[0]]
+    config = settings.training.sized_for(hours_in(clips[clips.split == "train"], store))
     torch.manual_seed(params.seed)
-    task = VocoderTask(Vocoder(settings.model, store.config), store, training, validation, settings.training)
+    task = VocoderTask(Vocoder(settings.model, store.config), store, training, validation, config)
     task.prepare()
     if params.start:
         go_on_from(starting_voice(params), "vocoder", task.model)
     preview = partial(previews.log_vocoder, task, validation[0])
-    fit("train_vocoder", task, params, run, preview, paths.VOCODER, paths.VOCODER_CURVES)
+    fit("train_vocoder", task, params, run, preview, paths.VOCODER_CURVES)
+    save_weights(task.model, paths.VOCODER)
     write_json(paths.VOCODER_CONFIG, asdict(settings.model))
 
 

@@ -6,11 +6,8 @@ import pandas as pd
 import safetensors.torch
 from torch import nn
 
-from edentts.model.audio.store import FeatureStore
 from edentts.model.errors import require
 from edentts.model.voice_folder import StoredVoice
-
-MOST_REPEATS = 8  # so that a few clips are not learned by heart
 
 
 def grown(table: list[str], entries: Iterable[str]) -> list[str]:
@@ -24,15 +21,6 @@ def require_replay(speakers: list[str], training: pd.DataFrame) -> None:
         not absent,
         f"no recordings of {', '.join(absent)} are in corpus.sources, so the voice would forget them; put them back",
     )
-
-
-def balanced(training: pd.DataFrame, store: FeatureStore) -> pd.DataFrame:
-    """New clips are repeated until they make up about half."""
-    if not training.new.any():
-        return training
-    frames = training.recording.map(store.frames)
-    repeats = min(round(frames[~training.new].sum() / frames[training.new].sum()), MOST_REPEATS)
-    return pd.concat([training, *[training[training.new]] * (repeats - 1)])
 
 
 def go_on_from(start: StoredVoice, part: str, model: nn.Module) -> None:

@@ -1,9 +1,11 @@
+import re
 import shutil
 from dataclasses import replace
 
 import pytest
 from builders import DEFAULTS, ROOT, edit
 
+from edentts.model.eden.network import EdenTTS
 from edentts.model.errors import InputError
 from edentts.model.text.config import TextConfig
 from edentts.stages.diagnosis import likely_cause
@@ -57,3 +59,13 @@ def test_babble_is_traced_to_its_cause(change, cause):
         "vocoder_mel_loss": 0.2,
     }
     assert cause in likely_cause(**{"params": DEFAULTS, **healthy, **change})
+
+
+def test_settings_that_a_stored_project_or_voice_lacks_are_off(workplace):
+    later = "support_below_minutes|durations|positions|sharpening|steady_pitch|growth|purity"
+    (workplace / "params.yaml").write_text(re.sub(rf"(?m)^ +({later}):.*\n", "", (ROOT / "params.yaml").read_text()))
+    preset = load_params().chosen
+    model, training = preset.acoustic.model, preset.acoustic.training
+    assert model.durations == "attention" and training.sized_for(24) == training
+    assert not any([preset.support_below_minutes, preset.vocoder.model.purity, model.sharpening, model.steady_pitch])
+    assert not any("positions" in name for name in EdenTTS(model, DEFAULTS.mel, 40, 1).state_dict())

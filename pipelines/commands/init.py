@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SOURCE",
         help="a folder, archive or URL, or starter (synthetic; the default), ljspeech or arctic-slt; may be repeated",
     )
-    parser.add_argument("--preset", metavar="NAME", help="fast (the default), paper, or tiny for tests")
+    parser.add_argument("--preset", metavar="NAME", help="fast (the default), studio, paper, or tiny for tests")
     parser.add_argument(
         "--vocoder", metavar="SOURCE", help="a HiFi-GAN's folder, archive or URL, or hf:OWNER/NAME; paper needs one"
     )

@@ -28,11 +28,11 @@ def _arm(params: Any, attention: str, guided: float, steps: int | None) -> Any:
     params = copy.deepcopy(params)
     preset = params["presets"][params["preset"]]
     acoustic = preset["acoustic"]
-    acoustic["model"].update(attention=attention, likeness_weight=0, harmonics=False)
+    acoustic["model"].update(attention=attention, likeness_weight=0, harmonics=False, durations="attention")
     acoustic["loss"].update(errors="paper", mel=1, duration=1, pitch=0, forward_sum=0, guided=guided)
     if steps is not None:
-        acoustic["training"]["steps"] = steps
-    preset["max_wer"] = None  # babble is a result here
+        acoustic["training"].update(steps=steps, growth=0)
+    preset.update(support_below_minutes=0, max_wer=None)  # babble is a result here
     return params
 
 

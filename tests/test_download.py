@@ -143,7 +143,7 @@ def test_the_manifest_opens_each_clip_and_keeps_speakers_apart(workplace, capsys
     for number in range(30):
         (workplace / f"one/ann/wavs/unlisted{number}.wav").touch()
     sources = ["one/ann", "two/ann/metadata.csv", "incoming"]
-    params = replace(DEFAULTS, corpus=replace(DEFAULTS.corpus, sources=sources))
+    params = replace(DEFAULTS, preset="tiny", corpus=replace(DEFAULTS.corpus, sources=sources))
     write_json(paths.FINGERPRINTS, {"corpus": "", "code": {"download": ""}})
     shutil.copy(ROOT / paths.GRAPH, workplace)
     shutil.copy(ROOT / paths.PARAMS, workplace)

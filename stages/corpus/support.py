@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-import soundfile
-
 from edentts.stages.corpus.sources import STARTER
 from edentts.stages.params import Params
 
@@ -17,6 +15,8 @@ def minutes_wanted(params: Params) -> float:
 
 def last_less_than(files: Iterable[str], minutes: float) -> bool:
     """By their headers, and no more of them than it takes to tell."""
+    import soundfile  # it brings numpy, and every `dvc repro` imports this module
+
     lacking = 60 * minutes
     for file in files:
         if lacking <= 0:

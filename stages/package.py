@@ -17,8 +17,16 @@ from edentts.stages.corpus.sources import KNOWN_NAMES, STARTER
 from edentts.stages.digests import path_digest
 from edentts.stages.params import Params
 from edentts.stages.runner import run_stage
+from edentts.stages.starting_voice import starting_voice
 from edentts.stages.tables import read_table
 from edentts.stages.tracking import Run
+
+SYNTHETIC = "trained_on_synthetic_speech"
+
+
+def has_heard_synthetic_speech(params: Params) -> bool:
+    inherited = params.start and starting_voice(params).card.provenance.get(SYNTHETIC)
+    return bool(inherited) or STARTER in params.corpus.sources or "support" in set(read_table(paths.EXAMPLES).split)
 
 
 def package(params: Params, run: Run) -> None:
@@ -31,7 +39,7 @@ def package(params: Params, run: Run) -> None:
         "seed": params.seed,
         # A voice is passed around, so it carries no path or address of the user's.
         "corpora": [source if source in KNOWN_NAMES else "own" for source in sources],
-        "trained_on_synthetic_speech": STARTER in sources or "support" in set(read_table(paths.EXAMPLES).split),
+        SYNTHETIC: has_heard_synthetic_speech(params),
         "examples_hash": path_digest(paths.EXAMPLES),
         "training": {"acoustic": asdict(preset.acoustic.training), "vocoder": vocoder_training},
     }

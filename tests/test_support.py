@@ -8,14 +8,17 @@ import pytest
 from builders import DEFAULTS, SENTENCES, edit, make_corpus, run
 from safetensors.numpy import load_file
 
+from edentts.model.voice_folder import StoredVoice, write_voice
 from edentts.stages import paths
 from edentts.stages.corpus.sources import STARTER, source_digest
 from edentts.stages.corpus.support import last_less_than, minutes_wanted
 from edentts.stages.download import SPARE_SENTENCES
+from edentts.stages.package import SYNTHETIC, has_heard_synthetic_speech
+from edentts.stages.params import load_params
 from edentts.stages.tables import read_table
 
 
-def test_the_support_teaches_sounds_and_is_no_speaker_of_the_voice(project):
+def test_the_support_teaches_sounds_and_is_no_speaker_of_the_voice(project, monkeypatch):
     make_corpus(project / paths.DOWNLOADS / source_digest(STARTER, 0) / STARTER, clips=80, hertz=120)
     edit(project / "params.yaml", "    max_wer: null", "    max_wer: null\n    support_below_minutes: 2")
     edit(project / "params.yaml", "steps: 100\n", "steps: 60\n        growth: 0.5\n")
@@ -31,6 +34,17 @@ def test_the_support_teaches_sounds_and_is_no_speaker_of_the_voice(project):
     assert len(weights["speaker_table.weight"]) == len(weights["contrast.gains"]) == 2
     assert json.loads((project / paths.CORPUS_METRICS).read_bytes())["minutes"] == minutes["minutes"]
     assert pd.read_csv(project / paths.ACOUSTIC_CURVES).step.max() == 24  # as for ten minutes
+    monkeypatch.chdir(project)
+    assert has_heard_synthetic_speech(load_params())
+
+
+def test_a_voice_has_heard_what_its_starting_voice_has(built, tmp_path, monkeypatch):
+    monkeypatch.chdir(built)
+    stored, params = StoredVoice(paths.VOICE), replace(load_params(), start=str(tmp_path / "start"))
+    assert stored.card.provenance[SYNTHETIC] is False
+    for heard in (False, True):
+        write_voice(tmp_path / "start", replace(stored.card, provenance={SYNTHETIC: heard}), stored.parts())
+        assert has_heard_synthetic_speech(params) is heard
 
 
 def test_only_english_that_lacks_the_starter_corpus_is_supported():

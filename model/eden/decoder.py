@@ -40,7 +40,9 @@ class Decoder(nn.Module):
         if config.postnet:
             self.to_residual = Convolution(config.postnet.width, mel.bands, config.postnet.kernel)
 
-    def forward(self, aligned: Tensor, step_mask: Tensor | None, true_log_pitch: Tensor | None = None) -> Decoded:
+    def forward(
+        self, aligned: Tensor, step_mask: Tensor | None, true_log_pitch: Tensor | None = None, sharpen: bool = True
+    ) -> Decoded:
         mask = None if step_mask is None else step_mask[..., None]
         hidden = self.stack(aligned, mask)
         frames = self.to_frames(hidden).float().unflatten(2, (self.frames, -1)).flatten(1, 2)
@@ -52,7 +54,7 @@ class Decoder(nn.Module):
             pitch = readout.flatten(1)[..., None]
         if true_log_pitch is None:
             with torch.autocast(frames.device.type, enabled=False):
-                envelope = sharpened(envelope, mask, self.sharpening) if self.sharpening else envelope
+                envelope = sharpened(envelope, mask, self.sharpening) if sharpen and self.sharpening else envelope
                 pitch = steadied(pitch, mask) if self.steady_pitch else pitch
         mel, log_pitch = unscale_mel(envelope), unscale_pitch(pitch[..., 0])
         if self.ripple:

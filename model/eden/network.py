@@ -114,6 +114,12 @@ class EdenTTS(nn.Module):
         torch._check(steps >= FEWEST_STEPS)  # the exporter cannot see that for itself
         return *self._decode(self._align(values, durations * scales, None, steps)[1], speakers, None), durations
 
+    def muffled_mel(self, tokens: Tensor, speakers: Tensor) -> Tensor:
+        """[T, M], to calibrate the contrast on. Sharpening's overshoot would pass for contrast in steady sounds."""
+        values, durations = self.plan(tokens, speakers)
+        _, aligned = self._align(values, durations, None, int(self.count_steps(durations)))
+        return self.decoder(aligned, None, sharpen=False).mels[-1][0]
+
     def keep_speakers(self, count: int) -> None:
         """Forgets the later ones."""
         self.speaker_table = nn.Embedding.from_pretrained(self.speaker_table.weight[:count], freeze=False)

@@ -42,14 +42,11 @@ class EdenTask:
 
     def finish(self) -> None:
         if contrast := self.model.contrast:
-            contrast.gains.fill_(1)
-            self.model.decoder.sharpening = 0  # its overshoot at edges would pass for contrast in steady sounds
             for speaker in sorted({example.speaker for example in self.train}):
                 examples = [example for example in self.train if example.speaker == speaker][:CALIBRATION_CLIPS]
                 texts = [torch.tensor(example.tokens).long()[None] for example in examples]
-                predicted = [self.model.speak(tokens, torch.tensor([speaker]))[0][0] for tokens in texts]
+                predicted = [self.model.muffled_mel(tokens, torch.tensor([speaker])) for tokens in texts]
                 contrast.calibrate(speaker, self._mels(examples), torch.cat(predicted))
-            self.model.decoder.sharpening = self.model.config.sharpening
         else:
             hidden, pitches = [], []
             for example in self.train[:CALIBRATION_CLIPS]:

@@ -2,10 +2,13 @@
 
 import json
 import sys
+from collections.abc import Iterator
+from pathlib import Path
 
 import pandas as pd
 
 from edentts.stages import paths
+from edentts.stages.corpus.contents import Corpus, Row
 from edentts.stages.corpus.sources import STARTER, corpus_folder, names_from, read_source
 from edentts.stages.corpus.speakers import INCOMING, Speakers
 from edentts.stages.corpus.splits import assign_splits, sentence_hash
@@ -20,9 +23,12 @@ NOTES_SHOWN = 5
 SPARE_SENTENCES = 50  # of the support stay unheard, for the retraining gate
 
 
+def _with_names_and_hashes(corpus: Corpus, folder: Path) -> Iterator[tuple[Row, str, str]]:
+    return zip(corpus.rows.values(), names_from(folder, corpus.rows), file_digests(corpus.rows), strict=True)
+
+
 def _support(seed: int, held_out: set[str]) -> list[Clip]:
-    folder, corpus = corpus_folder(STARTER, seed), read_source(STARTER, seed)
-    rows = zip(corpus.rows.values(), names_from(folder, corpus.rows), file_digests(corpus.rows), strict=True)
+    rows = _with_names_and_hashes(read_source(STARTER, seed), corpus_folder(STARTER, seed))
     return [
         Clip(STARTER, name, recording, SUPPORT_SPEAKER, row.text, "support", False)
         for row, name, recording in rows
@@ -42,8 +48,7 @@ def download(params: Params, run: Run) -> None:
         files += corpus.rows
         # New recordings of a speaker join the old ones.
         joins = folder.name == INCOMING
-        names, recordings = names_from(folder, corpus.rows), file_digests(corpus.rows)
-        for row, name, recording in zip(corpus.rows.values(), names, recordings, strict=True):
+        for row, name, recording in _with_names_and_hashes(corpus, folder):
             speaker = speakers.joined(row.speaker) if joins else speakers.name(source, row.speaker)
             rows.append((source, name, recording, speaker, row.text, sentence_hash(row.written)))
     for note in notes[:NOTES_SHOWN]:

@@ -24,11 +24,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _arm(params: Any, attention: str, guided: float, steps: int | None) -> Any:
-    """With the paper's two losses only, and none of the other aids to alignment."""
+    """With the paper's two losses only, and none of the refinements that the paper lacks."""
     params = copy.deepcopy(params)
     preset = params["presets"][params["preset"]]
     acoustic = preset["acoustic"]
     acoustic["model"].update(attention=attention, likeness_weight=0, harmonics=False, durations="attention")
+    acoustic["model"].update(positions=False, sharpening=0, steady_pitch=False)
     acoustic["loss"].update(errors="paper", mel=1, duration=1, pitch=0, forward_sum=0, guided=guided)
     if steps is not None:
         acoustic["training"].update(steps=steps, growth=0)

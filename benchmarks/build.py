@@ -1,6 +1,6 @@
 """Runs `dvc repro` in the current project, and reports each stage's seconds and peak memory.
 
-Usage: python benchmarks/build.py
+Usage: python -m edentts.benchmarks.build
 """
 
 import json

@@ -130,6 +130,7 @@ presets:
         harmonics: true
         sharpening: 0.3
         steady_pitch: true
+        word_gap: 0.012  # seconds
         text_encoder: {kind: separable, blocks: 4, width: 256, hidden: 512, kernel: 5, dropout: 0.25}
         mel_encoder: {kind: separable, blocks: 2, width: 96, hidden: 192, kernel: 3, dropout: 0}
         duration_predictor: {kind: separable, blocks: 2, width: 96, hidden: 192, kernel: 3, dropout: 0.1}
@@ -215,6 +216,7 @@ presets:
         harmonics: true
         sharpening: 0.3
         steady_pitch: true
+        word_gap: 0.012
         text_encoder: {kind: separable, blocks: 1, width: 32, hidden: 64, kernel: 5, dropout: 0.1}
         mel_encoder: {kind: separable, blocks: 1, width: 32, hidden: 64, kernel: 3, dropout: 0}
         duration_predictor: {kind: separable, blocks: 1, width: 32, hidden: 64, kernel: 3, dropout: 0.1}

@@ -39,6 +39,7 @@ def train(params: Params, run: Run | None) -> None:
         go_on_from(start, "acoustic", model)
     fit("train_acoustic", task, params, run, partial(previews.log_acoustic, task), paths.ACOUSTIC_CURVES)
     if run:
+        model.mark_spaces(symbols)
         model.keep_speakers(len(speakers))
         save_weights(model, paths.ACOUSTIC)
         write_json(paths.VOCABULARY, {"symbols": symbols, "speakers": speakers})

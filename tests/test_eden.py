@@ -161,3 +161,14 @@ def test_contrast_undoes_a_planted_blur_for_its_own_speaker_only():
     untouched, restored = contrast(blurred.expand(2, -1, -1), torch.tensor([0, 1]))
     torch.testing.assert_close(restored, real, atol=0.05, rtol=0)
     torch.testing.assert_close(untouched, blurred, atol=1e-3, rtol=0)
+
+
+def test_the_word_gap_lengthens_spaces_alone_and_is_stored():
+    config, mel = replace(DEFAULTS.presets["tiny"].acoustic.model, word_gap=0.05), DEFAULTS.mel
+    model, loaded = (EdenTTS(config, mel, 3, 1).eval() for _ in range(2))
+    text = torch.tensor([[0, 1, 2, 1]]), torch.tensor([0]), torch.tensor([[True, True, True, False]])
+    before = model.plan(*text)[1]
+    model.mark_spaces(["a", " ", "b"])
+    loaded.load_state_dict(model.state_dict())
+    seconds = (loaded.plan(*text)[1] - before) * config.frames_per_step * mel.hop / mel.sample_rate
+    assert seconds[0].tolist() == pytest.approx([0, 0.05, 0, 0], abs=1e-6)

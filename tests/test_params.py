@@ -62,10 +62,10 @@ def test_babble_is_traced_to_its_cause(change, cause):
 
 
 def test_settings_that_a_stored_project_or_voice_lacks_are_off(workplace):
-    later = "support_below_minutes|durations|positions|sharpening|steady_pitch|growth|purity"
+    later = "support_below_minutes|durations|positions|sharpening|steady_pitch|word_gap|growth|purity"
     (workplace / "params.yaml").write_text(re.sub(rf"(?m)^ +({later}):.*\n", "", (ROOT / "params.yaml").read_text()))
     preset = load_params().chosen
     model, training = preset.acoustic.model, preset.acoustic.training
     assert model.durations == "attention" and training.sized_for(24) == training
     assert not any([preset.support_below_minutes, preset.vocoder.model.purity, model.sharpening, model.steady_pitch])
-    assert not any("positions" in name for name in EdenTTS(model, DEFAULTS.mel, 40, 1).state_dict())
+    assert not re.search("positions|is_space", " ".join(EdenTTS(model, DEFAULTS.mel, 40, 1).state_dict()))

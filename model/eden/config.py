@@ -23,10 +23,11 @@ class EdenConfig:
     positions: bool = False  # the decoder is told how far each step is from its token's start and end
     sharpening: float = 0  # of the spectrum's movements, in speaking
     steady_pitch: bool = False
+    word_gap: float = 0  # seconds added to each space, in speaking
 
     def __post_init__(self) -> None:
         require_between(self, embedding=(8, 4096), frames_per_step=(1, 4), inverse_variance=(0.001, 10))
-        require_between(self, time_offset=(0, 1), likeness_weight=(0, 10), sharpening=(0, 2))
+        require_between(self, time_offset=(0, 1), likeness_weight=(0, 10), sharpening=(0, 2), word_gap=(0, 0.1))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The Eden-TTS network."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -48,6 +49,8 @@ class Reconstruction(NamedTuple):
 
 
 class EdenTTS(nn.Module):
+    is_space: Tensor
+
     def __init__(self, config: EdenConfig, mel: MelConfig, symbols: int, speakers: int) -> None:
         super().__init__()
         self.config = config
@@ -65,6 +68,9 @@ class EdenTTS(nn.Module):
         self.from_positions = nn.Linear(2 * len(alignment.POSITION_STEPS), width) if config.positions else None
         self.likeness = Likeness(width, mel.bands) if config.likeness_weight else None
         self.contrast = Contrast(speakers, mel.bands) if config.harmonics else None
+        self.gap_steps = config.word_gap * mel.sample_rate / (mel.hop * config.frames_per_step)
+        if self.gap_steps:
+            self.register_buffer("is_space", torch.zeros(symbols))
 
     def forward(self, batch: Batch) -> Reconstruction:
         guidance = self.guide(batch)
@@ -96,6 +102,8 @@ class EdenTTS(nn.Module):
         """The first half of speaking: [B, N] to text features [B, N, C] and durations [B, N], in steps."""
         _, values = self._encode_text(tokens, speakers, token_mask)
         durations = self._predict_log_durations(values, token_mask).clamp(min=0).exp() - 1
+        if self.gap_steps:
+            durations = durations + self.gap_steps * self.is_space[tokens]
         return values, durations if token_mask is None else durations * token_mask
 
     def count_steps(self, durations: Tensor) -> Tensor:
@@ -119,6 +127,11 @@ class EdenTTS(nn.Module):
         values, durations = self.plan(tokens, speakers)
         _, aligned = self._align(values, durations, None, int(self.count_steps(durations)))
         return self.decoder(aligned, None, sharpen=False).mels[-1][0]
+
+    def mark_spaces(self, symbols: Sequence[str]) -> None:
+        """They get `word_gap`: a quick speaker's words run together sooner in a voice than in the recordings."""
+        if self.gap_steps:
+            self.is_space.copy_(torch.tensor([symbol == " " for symbol in symbols]))
 
     def keep_speakers(self, count: int) -> None:
         """Forgets the later ones."""

@@ -29,7 +29,7 @@ def _arm(params: Any, attention: str, guided: float, steps: int | None) -> Any:
     preset = params["presets"][params["preset"]]
     acoustic = preset["acoustic"]
     acoustic["model"].update(attention=attention, likeness_weight=0, harmonics=False, durations="attention")
-    acoustic["model"].update(positions=False, sharpening=0, steady_pitch=False)
+    acoustic["model"].update(positions=False, sharpening=0, steady_pitch=False, word_gap=0)
     acoustic["loss"].update(errors="paper", mel=1, duration=1, pitch=0, forward_sum=0, guided=guided)
     if steps is not None:
         acoustic["training"].update(steps=steps, growth=0)

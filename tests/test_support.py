@@ -32,6 +32,7 @@ def test_the_support_teaches_sounds_and_is_no_speaker_of_the_voice(project, monk
     assert after["speakers"] == before["speakers"] and set(after["symbols"]) > set(before["symbols"])
     weights = load_file(project / paths.ACOUSTIC)
     assert len(weights["speaker_table.weight"]) == len(weights["contrast.gains"]) == 2
+    assert weights["is_space"].sum() == 1
     assert json.loads((project / paths.CORPUS_METRICS).read_bytes())["minutes"] == minutes["minutes"]
     assert pd.read_csv(project / paths.ACOUSTIC_CURVES).step.max() == 24  # as for ten minutes
     monkeypatch.chdir(project)

@@ -20,8 +20,10 @@ from edentts.model.judges import choose_recognizer, refuse_english_only, whisper
 from edentts.model.text.config import TextConfig
 from edentts.model.text.lexicon import without_phonemes
 from edentts.model.text.normalize import normalize
+from edentts.model.training.hardware import PRECISIONS, autocast, fastest_precision
 
 RATE = 16_000
+CPU = torch.device("cpu")
 MOS_WINDOW, MOS_HOP = round(dnsmos.INPUT_LENGTH * RATE), 160
 WHISPER_WINDOW, WHISPER_TOKENS_A_SECOND = 30 * RATE, 25
 MULTILINGUAL_VOCABULARY = 51_865  # Whisper's English models have one token fewer
@@ -94,13 +96,18 @@ class Transcriber:
         self._prompt = {"language": whisper_language(language), "task": "transcribe"} if is_multilingual else {}
         kind = transformers.AutoModelForSpeechSeq2Seq if self._is_whisper else transformers.AutoModelForCTC
         self._model = _load(kind, name).float().eval()
+        self._precision = "fp32" if self._is_whisper else fastest_precision(CPU)
+        for layer in self._model.modules():
+            if isinstance(layer, torch.nn.Linear):
+                layer.to(PRECISIONS[self._precision])
 
     @torch.inference_mode()
     def transcribe(self, prepared: np.ndarray) -> str:
         if self._is_whisper:
             return " ".join(map(self._generate, np.array_split(prepared, math.ceil(len(prepared) / WHISPER_WINDOW))))
         inputs = self._processor(prepared, sampling_rate=RATE, return_tensors="pt")
-        return self._processor.batch_decode(self._model(**inputs).logits.argmax(-1))[0]
+        with autocast(CPU, self._precision):
+            return self._processor.batch_decode(self._model(**inputs).logits.argmax(-1))[0]
 
     def _generate(self, window: np.ndarray) -> str:
         features = self._processor(window, sampling_rate=RATE, return_tensors="pt").input_features

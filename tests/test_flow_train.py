@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -71,6 +72,21 @@ def test_stopping_the_flow_stops_every_process_of_the_build(toy, tmp_path, numbe
         assert recorded(toy, "SELECT state_name FROM flow_run ORDER BY created")[-1] == ("Crashed",)
     wait_for(lambda: all(map(has_ended, processes)))
     assert "Traceback" not in (tmp_path / "log").read_text()
+
+
+STUCK_ON_THE_WAY_OUT = """
+import pathlib, signal, threading
+from edentts.pipelines.flows import session
+session.STOP_SECONDS = 0.5
+with session.Session(pathlib.Path.cwd()).connected():
+    threading.Thread(target=threading.Event().wait).start()
+    signal.raise_signal(signal.SIGTERM)
+"""
+
+
+def test_a_stopped_flow_ends_even_if_a_thread_never_does(toy):
+    command = [sys.executable, "-c", STUCK_ON_THE_WAY_OUT]
+    assert subprocess.run(command, cwd=toy, env=environment(), capture_output=True, timeout=120).returncode == 130
 
 
 def test_a_second_flow_waits_for_the_first(toy, tmp_path):

@@ -15,9 +15,11 @@ from filelock import FileLock
 from edentts.model.errors import require
 from edentts.stages import paths
 from edentts.stages.corpus.urls import public_form
+from edentts.stages.exits import INTERRUPTED
 
 HOME = paths.STATE / "prefect"
 HOST = "127.0.0.1"
+STOP_SECONDS = 15
 OUR_CODE = Path(__file__).parents[1]
 
 
@@ -59,7 +61,14 @@ class Session:
                     f"no Prefect server answers at {public_form(str(client.api_url))}; "
                     "start it, or correct or unset PREFECT_API_URL",
                 )
-            yield
+            try:
+                yield
+            except KeyboardInterrupt:
+                # A second signal, such as `timeout` sends, can leave Prefect waiting for its own threads for ever.
+                deadline = threading.Timer(STOP_SECONDS, os._exit, [INTERRUPTED])
+                deadline.daemon = True
+                deadline.start()
+                raise
 
 
 def _show_only_our_lines() -> None:

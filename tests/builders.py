@@ -39,7 +39,8 @@ def make_corpus(folder, clips=12, hertz=150):
 def environment(scripts=Path(sys.executable).parent):
     kept = {name: value for name, value in os.environ.items() if name != "MLFLOW_TRACKING_URI"}
     author = {f"GIT_{role}_{field}": "test" for role in ("AUTHOR", "COMMITTER") for field in ("NAME", "EMAIL")}
-    return kept | author | {"PATH": f"{scripts}{os.pathsep}{os.environ['PATH']}"}
+    # Builds are compared bit for bit, which holds only on a CPU.
+    return kept | author | {"PATH": f"{scripts}{os.pathsep}{os.environ['PATH']}", "CUDA_VISIBLE_DEVICES": ""}
 
 
 def run(*command, cwd, succeeds=True, env=None, stdin=""):

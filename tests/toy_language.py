@@ -73,9 +73,9 @@ def train(task, checkpoint, seed=0, hardware=CPU):
     return trainer
 
 
-def gradients(store, preset, clips, frames_at_once):
+def gradients(store, preset, clips, frames_at_once, hardware=CPU):
     """Of one batch, by however many processes are running."""
     task = toy_task(store, without_dropout(BOTH[preset]))
-    trainer = Trainer(task, 0, replace(CPU, frames_at_once=frames_at_once), store / "no checkpoint")
+    trainer = Trainer(task, 0, replace(hardware, frames_at_once=frames_at_once), store / "no checkpoint")
     trainer.accumulate(trainer.feeder.parts(task.train[:clips]))
     return {name: parameter.grad for name, parameter in task.model.named_parameters()}

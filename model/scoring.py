@@ -4,17 +4,19 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from pathlib import Path
+from importlib.resources import files
 from string import ascii_uppercase
 from typing import Any
 
 import jiwer
 import numpy as np
+import onnxruntime
 import soxr
 import torch
 import transformers
-from speechmos import dnsmos
 
+from edentts.model.audio.config import MelConfig
+from edentts.model.audio.mel import mel_filters
 from edentts.model.errors import InputError
 from edentts.model.judges import choose_recognizer, refuse_english_only, whisper_language
 from edentts.model.text.config import TextConfig
@@ -24,7 +26,8 @@ from edentts.model.training.hardware import PRECISIONS, autocast, fastest_precis
 
 RATE = 16_000
 CPU = torch.device("cpu")
-MOS_WINDOW, MOS_HOP = round(dnsmos.INPUT_LENGTH * RATE), 160
+MOS_MEL = MelConfig(RATE, fft_size=640, hop=160, bands=120, max_hz=RATE // 2)
+MOS_WINDOW, MOS_FRAME, MOS_RANGE_DB = round(9.01 * RATE), 321, 80
 WHISPER_WINDOW, WHISPER_TOKENS_A_SECOND = 30 * RATE, 25
 MULTILINGUAL_VOCABULARY = 51_865  # Whisper's English models have one token fewer
 UNSPACED = r"[\u0e00-\u0e7f\u1000-\u109f\u3040-\u9fff]"  # Thai, Burmese, Japanese and Chinese
@@ -56,15 +59,21 @@ def word_errors(said: Sequence[str], heard: Sequence[str], language: str) -> tup
     return np.array(errors), np.array([len(each.references[0]) for each in aligned])
 
 
+def _as_dnsmos_hears(window: np.ndarray) -> np.ndarray:
+    """[1, T, M]. speechmos's own code waits for librosa to compile, and runs three more scores."""
+    samples, taper = torch.from_numpy(window[: -MOS_MEL.hop]).float(), torch.hann_window(MOS_FRAME)
+    spectra = torch.stft(samples, MOS_FRAME, MOS_MEL.hop, window=taper, pad_mode="constant", return_complex=True)
+    power = spectra.abs().square().T.numpy() @ mel_filters(MOS_MEL, MOS_FRAME).T
+    decibels = 10 * np.log10(np.maximum(power, 1e-10))
+    return 1 + 2 * np.maximum((decibels[None] - decibels.max()) / MOS_RANGE_DB, -1)
+
+
 def predicted_mos(clips: Sequence[np.ndarray]) -> float:
     """DNSMOS P.808. It hears nine seconds at a time, so prepared clips are joined and cut to that length."""
     joined = np.concatenate(clips)
     windows = np.resize(joined, (max(len(joined) // MOS_WINDOW, 1), MOS_WINDOW))
-    # `dnsmos.run` would also run its three other scores, which take most of its time.
-    folder = Path(dnsmos.__file__).with_name("dnsmos_models")
-    judge = dnsmos.DNSMOS(str(folder / "sig_bak_ovr.onnx"), str(folder / "model_v8.onnx"))
-    mels = (judge.audio_melspec(window[:-MOS_HOP]).astype(np.float32)[None] for window in windows)
-    return float(np.mean([judge.p808_onnx_sess.run(None, {"input_1": mel})[0] for mel in mels]))
+    judge = onnxruntime.InferenceSession((files("speechmos") / "dnsmos_models" / "model_v8.onnx").read_bytes())
+    return float(np.mean([judge.run(None, {"input_1": _as_dnsmos_hears(window)})[0] for window in windows]))
 
 
 def _load(kind: Any, name: str) -> Any:

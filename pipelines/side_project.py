@@ -33,6 +33,8 @@ def settings_for_a_side_project() -> Any:
         )
 
     params["corpus"]["sources"] = [anchored(source) for source in params["corpus"]["sources"]]
+    if Path((evaluation := params["evaluation"])["recognizer"], "config.json").exists():
+        evaluation["recognizer"] = anchored(evaluation["recognizer"])
     params.update(vocoder=anchored(params["vocoder"]), start=anchored(params["start"]), name=None)
     return params
 

@@ -27,8 +27,7 @@ def _speech(samples: np.ndarray, store: "FeatureStore") -> Audio:
 
 
 def log_acoustic(task: "EdenTask", run: Run, step: int) -> None:
-    import librosa
-
+    from edentts.model.audio.griffin_lim import griffin_lim
     from edentts.model.eden.alignment import log_attention
     from edentts.model.training.feeding import to_device
 
@@ -50,8 +49,7 @@ def log_acoustic(task: "EdenTask", run: Run, step: int) -> None:
     images = {title: mel[0, :frames].cpu().numpy().T for title, mel in mels.items()}
     run.log_figure(_panels({**images, "Predicted from text alone": spoken}), f"mel/step_{step:06}.png")
     # Griffin-Lim is rough, but leaves this stage independent of the vocoder's.
-    magnitude = np.maximum(np.linalg.pinv(store.mel_filters) @ np.exp(np.pad(spoken, ((0, 0), (4, 4)), "edge")), 0)
-    samples = librosa.griffinlim(magnitude, n_iter=24, hop_length=store.config.hop, random_state=0)
+    samples = griffin_lim(np.pad(spoken.T, ((4, 4), (0, 0)), "edge"), store.config)
     run.log_speech(_speech(samples, store), f"samples/synthetic_griffin_lim_step_{step:06}.wav")
 
 

@@ -9,6 +9,7 @@ from builders import DEFAULTS, REFERENCE, hum, needs_reference
 
 from edentts.model.audio.autocorrelation import RATE, track
 from edentts.model.audio.config import MelConfig
+from edentts.model.audio.griffin_lim import griffin_lim
 from edentts.model.audio.harmonics import HarmonicRipple
 from edentts.model.audio.mel import log_mel, mel_filters
 from edentts.model.audio.pitch import log_pitch
@@ -24,6 +25,12 @@ MEL, TRIM = DEFAULTS.mel, DEFAULTS.trim
 def test_mel_equals_hifigans():
     reference = np.load(REFERENCE / "hifigan_LJ001-0002.npz")
     np.testing.assert_allclose(log_mel(reference["audio"], MEL).T, reference["mel"], atol=2e-3)
+
+
+def test_griffin_lim_finds_a_sound_with_the_mel_that_it_is_given():
+    mel = log_mel(hum(150, 1), MEL)
+    found = log_mel(np.pad(griffin_lim(mel, MEL), MEL.hop // 2), MEL)
+    assert np.linalg.norm(np.exp(found) - np.exp(mel)) < 0.2 * np.linalg.norm(np.exp(mel))
 
 
 def test_mel_equals_librosas_on_hifigans_padding():

@@ -34,6 +34,7 @@ def test_imports_go_one_way():
             "edentts.model.eden.task, edentts.model.vocoder.task, edentts.model.training.loop",
             "pandas librosa scipy soundfile pydantic piper",
         ),
+        ("edentts.stages.evaluate, edentts.stages.listening.making", "librosa"),
         ("edentts.pipelines.cli", "prefect mlflow dvc torch"),
         ("edentts.stages.fingerprint, edentts.stages.publish", "torch mlflow pandas"),
     ],

@@ -21,9 +21,9 @@ def band_edges(config: MelConfig) -> np.ndarray:
 
 
 @cache
-def mel_filters(config: MelConfig) -> np.ndarray:
+def mel_filters(config: MelConfig, fft_size: int | None = None) -> np.ndarray:
     """[M, F]. Equal to librosa's, whose import would cost each worker a second."""
-    edges, hertz = band_edges(config), np.fft.rfftfreq(config.fft_size, 1 / config.sample_rate)
+    edges, hertz = band_edges(config), np.fft.rfftfreq(fft_size or config.fft_size, 1 / config.sample_rate)
     triangles = np.lib.stride_tricks.sliding_window_view(edges, 3)
     return np.array([np.interp(hertz, at, [0, 2 / (at[2] - at[0]), 0]) for at in triangles], np.float32)
 

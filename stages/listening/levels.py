@@ -1,21 +1,23 @@
 """Makes clips alike in all but the speech, and spoils the ones that are meant to be bad."""
 
-import librosa
 import numpy as np
 import pyloudnorm
-from scipy import signal
+from scipy import ndimage, signal
+
+from edentts.model.audio.silence import within
 
 LUFS = -23.0  # EBU R 128
 PEAK = 10 ** (-1 / 20)  # leaves room for the overshoot when a browser resamples
-SILENCE_DB = 45
+SILENCE_DB, SILENCE_WINDOW = 45, 2048
 MARGIN_SECONDS = 0.25
 
 
 def _framed(samples: np.ndarray, rate: int, random: np.random.Generator) -> np.ndarray:
     """Silence at the ends is a system's signature, and equal lengths would pair a recording with its copies."""
-    speech, _ = librosa.effects.trim(samples / np.abs(samples).max(), top_db=SILENCE_DB)
+    samples = samples / np.abs(samples).max()
+    loud = within(ndimage.uniform_filter1d(samples**2, SILENCE_WINDOW), SILENCE_DB)
     margin = round(MARGIN_SECONDS * rate)
-    return np.pad(speech, (margin, margin + int(random.integers(margin))))
+    return np.pad(samples[loud[0] : loud[-1] + 1], (margin, margin + int(random.integers(margin))))
 
 
 def match_loudness(clips: list[np.ndarray], rate: int, random: np.random.Generator) -> tuple[list[np.ndarray], float]:

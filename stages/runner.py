@@ -1,6 +1,5 @@
 """What every tracked stage does around its own work."""
 
-import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -31,14 +30,10 @@ def _in_the_build(name: str, params: Params) -> Iterator[Run]:
 
 
 def _run(name: str, work: Work, record: Callable[[Params], AbstractContextManager[Run]]) -> None:
-    # Opening a run imports much of MLflow, and searching all that for garbage takes much of a short stage.
-    gc.disable()
     with plain_errors():
         params = load_params()
         # A stage can outlive a killed `dvc repro`, and must finish before the next one starts.
         with FileLock(paths.LOCK), record(params) as run:
-            gc.freeze()
-            gc.enable()
             work(params, run)
             if name in FINDINGS:
                 _found.save(FINDINGS[name])

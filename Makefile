@@ -3,6 +3,8 @@ VENV := .venv
 BIN := $(VENV)/bin
 # DVC starts each stage with the `python` on PATH.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# Only the modules that are imported get compiled, which is a small share of them, and Python must keep those.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: voice test lint pytest
 
@@ -28,8 +30,6 @@ lint: $(VENV)/installed
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --no-compile --constraint constraints.txt --editable '.[dev]'
-	@# On every core, where pip uses one. Some packages ship files for other versions of Python, which fail.
-	$(BIN)/python -m compileall -qq -j 0 $(VENV)/lib || true
 	mkdir -p $(VENV)/typed
 	ln -sfn ../.. $(VENV)/typed/edentts
 	touch $@

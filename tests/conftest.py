@@ -4,6 +4,7 @@ import pytest
 from builders import edit, make_corpus, run
 from filelock import FileLock
 from hypothesis import settings
+from small_judge import make_small_judge
 from toy_language import write_toy_store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -43,6 +44,7 @@ def built(tmp_path_factory, worker_id):
             run("edentts", "init", ".", "--preset", "tiny", *sources, cwd=folder)
             for setting, value in OPEN_GATE.items():
                 edit(folder / "params.yaml", setting, f"{setting.partition(':')[0]}: {value}")
+            edit(folder / "params.yaml", "recognizer: auto", f"recognizer: {make_small_judge(folder / 'judge').name}")
             run("dvc", "repro", cwd=folder)
     return folder
 

@@ -9,7 +9,7 @@ def test_the_ablation_trains_three_arms_and_leaves_the_project_as_it_was(built, 
     results = json.loads((project / "metrics" / "ablation.json").read_text())
     assert list(results) == ["energy", "plain", "guided_loss"]
     assert len({figures["val_mel_loss"] for figures in results.values()}) == 3
-    assert all(figures["wer"] > 50 for figures in results.values())  # they are hums
+    assert all(figures["wer"] > 50 for figures in results.values())
     assert (project / "metrics" / "ablation.png").stat().st_size > 10_000
     assert output.count("train_vocoder: up to date") == 3
     assert contents(project / "voice") == contents(built / "voice")

@@ -40,7 +40,7 @@ def test_dvc_shows_metrics_and_plots(built, tmp_path):
         "data"
     ]
     for system in ("voice", "recordings"):
-        assert shown[system]["wer"] > 50 and shown[system]["cer"] > 50  # they are hums
+        assert shown[system]["wer"] > 50 and shown[system]["cer"] > 50
         assert 1 <= shown[system]["predicted_mos"] <= 5
     run("dvc", "plots", "show", "-o", tmp_path, cwd=built)
     assert "val_duration_loss" in (tmp_path / "index.html").read_text()

@@ -1,5 +1,6 @@
 """The package as users install it, away from the checkout."""
 
+import json
 import shutil
 import sys
 import sysconfig
@@ -64,6 +65,8 @@ def test_a_wheel_and_a_git_url_build_a_paper_voice_and_code_changes_are_noticed(
     voice = Voice.load(project / "voice")
     assert "".join(each.token for each in voice.durations("The seat")) == " the seat."
     assert voice.card.vocoder.resblock == "2"
+    scores = json.loads((project / "metrics" / "evaluation.json").read_text())  # from the default recognizer
+    assert scores["voice"]["wer"] > 50 and scores["recordings"]["wer"] > 50  # they are hums
 
     edit(package / "model/eden/network.py", "import torch\n", "import torch  # a comment is no change\n")
     edit(package / "model/audio/silence.py", "import numpy as np\n", "import numpy as np\nUNUSED = 1\n")

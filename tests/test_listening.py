@@ -51,6 +51,7 @@ def check_blinding(study, key):
 
 def test_from_a_built_project_to_the_table(project, monkeypatch):
     monkeypatch.chdir(project)
+    edit(project / "params.yaml", "recognizer: judge", "recognizer: auto")
     study, elsewhere = study_folder("mos"), project / "metrics"
     with pytest.raises(InputError, match=r"lacks 2 of the 2 sentences.*sentences\.txt"):
         making.make_study(study, Request({}, {"tacotron2": "tacotron2"}, 2), seed=0)

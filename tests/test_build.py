@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -10,6 +11,8 @@ import time
 import soundfile
 from builders import SENTENCES, contents, edit, environment, hum, rebuilt, run
 from mlflow import MlflowClient
+
+from edentts.stages import paths
 
 
 def tracked(project):
@@ -62,17 +65,24 @@ def test_a_second_build_does_nothing_and_keeps_a_voice_put_there_by_hand(built, 
     assert contents(built / "mlruns") == original
 
 
-def test_babble_fails_with_a_cause_and_a_setting_reruns_only_its_stages(built, project):
+def test_babble_fails_with_a_cause_and_leaves_the_voice(project):
+    # As if the voice were an earlier build's.
+    edit(project / "voice" / "voice.json", '"low"', '"earlier"')
+    (project / paths.PUBLISHED).write_text("another candidate")
+    before = contents(project / "voice")
     edit(project / "params.yaml", "max_wer: null", "max_wer: 50")
-    assert "unintelligible" in run("dvc", "repro", cwd=project, succeeds=False)
-    edit(project / "params.yaml", "steps: 50\n", "steps: 25\n")
     output = run("dvc", "repro", cwd=project, succeeds=False)
-    assert rebuilt(output) == {"train_vocoder", "package", "review", "evaluate"}
-    assert "Likely cause: the recordings themselves" in output
-    assert contents(project / "voice") == contents(built / "voice") != contents(project / "trained" / "candidate")
-    latest, _, first = tracked(project)[1]
+    assert "unintelligible" in output and "Likely cause: the recordings themselves" in output
+    assert contents(project / "voice") == before
+    latest, first = tracked(project)[1]
     assert latest.info.status == "FAILED"
     assert latest.data.tags["run.train_acoustic"] == first.data.tags["run.train_acoustic"]
+
+
+def test_a_setting_makes_only_its_stages_stale(project):
+    edit(project / "params.yaml", "steps: 50\n", "steps: 25\n")
+    stale = json.loads(run("dvc", "status", "--json", cwd=project))
+    assert stale.keys() - {"fingerprint", "publish"} == {"train_vocoder", "package"}
 
 
 def test_a_transcript_or_a_recording_reruns_only_its_stages(project):
@@ -97,25 +107,20 @@ def test_a_mistyped_key_stops_the_build_at_once(project):
     assert "trim.silence_dB is not a setting" in output and rebuilt(output) == set()
 
 
-def test_a_killed_build_resumes_to_the_same_weights_in_the_same_run(project):
-    edit(project / "params.yaml", "steps: 100\n", "steps: 300\n")
-    command = ["dvc", "repro", "train_acoustic"]
+def test_a_killed_build_resumes_to_the_same_weights_in_the_same_run(built, project):
+    command = ["dvc", "repro", "--force", "--single-item", "train_acoustic"]
     with subprocess.Popen(command, cwd=project, env=environment(), start_new_session=True) as build:
         while not any(project.glob(".edentts/checkpoints/*.pt")):
             assert build.poll() is None
             time.sleep(0.02)
         os.killpg(build.pid, signal.SIGKILL)
-    assert "Resuming from step" in run(*command, cwd=project)
+    assert re.search(r"Resuming from step \d\d of 100", run(*command, cwd=project))
     client, parents, runs = tracked(project)
     (child,) = [each for each in runs if each.data.tags.get("mlflow.parentRunId") == parents[0].info.run_id]
     assert len(parents) == 2
     steps = [point.step for point in client.get_metric_history(child.info.run_id, "val_mel_loss")]
-    assert sorted(steps) == list(range(25, 301, 25))
-
-    resumed = contents(project / "trained")
-    shutil.rmtree(project / ".edentts" / "checkpoints")
-    assert "Resuming" not in run(*command, "--force", "--single-item", cwd=project)
-    assert contents(project / "trained") == resumed
+    assert sorted(steps) == list(range(25, 101, 25))
+    assert contents(project / "trained") == contents(built / "trained")
 
 
 def test_init_keeps_credentials_out_of_shared_files_and_never_overwrites(tmp_path):

@@ -33,6 +33,7 @@ def test_a_dead_mlflow_server_loses_nothing_and_a_later_build_completes_the_reco
     with serving(*server, port=port, cwd=tmp_path, env=quiet):
         output = run("dvc", "repro", cwd=project, env=env)
         assert "Resuming from step 200 of 200" in output and "hush" not in output
+        assert rebuilt(output) == {"train_acoustic", "package", "review", "evaluate"}
         client = MlflowClient(address)
         runs = client.search_runs([client.get_experiment_by_name("edentts").experiment_id])
         assert {each.info.status for each in runs} == {"FINISHED"}

@@ -12,7 +12,6 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-import pytest
 from builders import contents, edit, environment, make_corpus, rebuilt, run
 from mlflow import MlflowClient
 from services import background, free_port, wait_for
@@ -35,13 +34,6 @@ for place in (address, "voice"):
 """
 
 
-@pytest.fixture
-def waiting(project):
-    """A project with a batch in incoming/."""
-    make_corpus(project / "incoming" / "mid", clips=14, hertz=140)
-    return project
-
-
 def champion(project):
     version = MlflowClient(f"sqlite:///{project}/mlflow.db").get_model_version_by_alias("my-project", "champion")
     assert version.tags["voice"] == voice_digest(project / "voice")
@@ -53,53 +45,70 @@ def outcomes(project):
     return [each.data.tags for each in runs if "outcome" in each.data.tags and each.info.status == "FINISHED"]
 
 
-def test_a_schedule_promotes_a_voice_that_a_build_keeps_and_one_command_rolls_back(built, waiting, tmp_path):
-    params = waiting / "params.yaml"
-    edit(params, "cron: 0 3 * * *", "cron: at three")
-    assert "retrain.cron is 'at three'" in run("edentts", "schedule", cwd=waiting, succeeds=False)
-    edit(params, "cron: at three", "cron: '* * * * * */20'")
-    with background("edentts", "schedule", cwd=waiting, log=tmp_path / "log") as schedule:
-        wait_for(lambda: re.search("Promoted|is refused|error", (tmp_path / "log").read_text()), schedule)
-        wait_for(lambda: outcomes(waiting), schedule)
-    old, new = (StoredVoice(each / "voice").card for each in (built, waiting))
-    assert new.speakers == [*old.speakers, "mid"] and new.symbols[: len(old.symbols)] == old.symbols
-    assert champion(waiting) == 2
-    (round_,) = (waiting / "retraining" / "rounds").iterdir()
-    assert contents(round_ / "start") == contents(built / "voice")
-    assert voice_digest(round_ / "start") in (round_ / "dvc.lock").read_text()
-    assert set(json.loads((round_ / "metrics/evaluation.json").read_text())["speakers"]) == set(new.speakers)
-    run(sys.executable, "-c", LOADING, cwd=waiting)
-
-    assert "Nothing is new" in run(*RETRAIN, cwd=waiting)
-    assert rebuilt(run("dvc", "repro", cwd=waiting)) == set()
-    assert champion(waiting) == 2
-
-    assert "incoming/mid is left out" in run("edentts", "rollback", cwd=waiting)
-    assert champion(waiting) == 1 and contents(waiting / "voice") == contents(built / "voice")
-    assert "with a version 9" in run("edentts", "rollback", "--to", "9", cwd=waiting, succeeds=False)
-
-
-def test_an_outage_a_kill_and_an_overlap_lose_nothing_and_a_bad_batch_is_refused_once(built, waiting, tmp_path):
-    edit(waiting / "params.yaml", "steps_share: 0.25", "steps_share: 1.5")
-    edit(waiting / "params.yaml", "max_wer: 1000", "max_wer: 25")
-    recordings = contents(waiting / "incoming")
+def check_that_an_outage_a_kill_and_an_overlap_lose_nothing(project, tmp_path):
     dead = environment() | {"MLFLOW_TRACKING_URI": f"http://127.0.0.1:{free_port()}"}
-    assert "does not answer" in run(*RETRAIN, cwd=waiting, env=dead, succeeds=False)
+    assert "does not answer" in run(*RETRAIN, cwd=project, env=dead, succeeds=False)
 
     logs = [tmp_path / "first", tmp_path / "second"]
-    with background(*RETRAIN, cwd=waiting, log=logs[0]) as first:
+    with background(*RETRAIN, cwd=project, log=logs[0]) as first:
         wait_for(lambda: "Learning from" in logs[0].read_text(), first)
-        with background(*RETRAIN, cwd=waiting, log=logs[1]) as second:
+        with background(*RETRAIN, cwd=project, log=logs[1]) as second:
             wait_for(lambda: "Waiting for another flow" in logs[1].read_text(), second)
-            wait_for(lambda: any(waiting.glob("retraining/rounds/*/.edentts/checkpoints/*acoustic*.pt")), first)
+            wait_for(lambda: any(project.glob("retraining/rounds/*/.edentts/checkpoints/*acoustic*.pt")), first)
             os.killpg(first.pid, signal.SIGKILL)
             assert second.wait() == 0
     assert "train_vocoder: up to date" in logs[1].read_text()
-    (tags,) = outcomes(waiting)
+
+
+def check_that_the_batch_is_refused_once(built, project):
+    (tags,) = outcomes(project)
     assert tags["outcome"] == "refused" and "mid is not intelligible" in tags["reason"]
-    assert champion(waiting) == 1 and contents(waiting / "voice") == contents(built / "voice")
-    assert contents(waiting / "incoming") == recordings
-    assert "incoming/mid is left out until it changes" in run(*RETRAIN, cwd=waiting)
+    assert champion(project) == 1 and contents(project / "voice") == contents(built / "voice")
+    assert "incoming/mid is left out until it changes" in run(*RETRAIN, cwd=project)
+
+
+def check_that_a_schedule_promotes_it(built, project, log):
+    params = project / "params.yaml"
+    edit(params, "cron: 0 3 * * *", "cron: at three")
+    assert "retrain.cron is 'at three'" in run("edentts", "schedule", cwd=project, succeeds=False)
+    edit(params, "cron: at three", "cron: '* * * * * */20'")
+    with background("edentts", "schedule", cwd=project, log=log) as schedule:
+        wait_for(lambda: re.search("Promoted|is refused|error", log.read_text()), schedule)
+        wait_for(lambda: len(outcomes(project)) == 2, schedule)
+    old, new = (StoredVoice(each / "voice").card for each in (built, project))
+    assert new.speakers == [*old.speakers, "mid"] and new.symbols[: len(old.symbols)] == old.symbols
+    assert champion(project) == 2
+    (round_,) = (project / "retraining" / "rounds").iterdir()
+    assert contents(round_ / "start") == contents(built / "voice")
+    assert voice_digest(round_ / "start") in (round_ / "dvc.lock").read_text()
+    assert set(json.loads((round_ / "metrics/evaluation.json").read_text())["speakers"]) == set(new.speakers)
+    run(sys.executable, "-c", LOADING, cwd=project)
+
+
+def check_that_a_build_keeps_it_and_one_command_rolls_back(built, project):
+    assert "Nothing is new" in run(*RETRAIN, cwd=project)
+    assert rebuilt(run("dvc", "repro", cwd=project)) == set()
+    assert champion(project) == 2
+
+    assert "incoming/mid is left out" in run("edentts", "rollback", cwd=project)
+    assert champion(project) == 1 and contents(project / "voice") == contents(built / "voice")
+    assert "with a version 9" in run("edentts", "rollback", "--to", "9", cwd=project, succeeds=False)
+
+
+def test_a_batch_is_refused_then_promoted_under_a_wider_gate_and_rolled_back(built, project, tmp_path):
+    """One story, so that its round is trained once."""
+    recordings = contents(make_corpus(project / "incoming" / "mid", clips=14, hertz=140))
+    edit(project / "params.yaml", "steps_share: 0.25", "steps_share: 1")
+    edit(project / "params.yaml", "max_wer: 1000", "max_wer: 25")
+    check_that_an_outage_a_kill_and_an_overlap_lose_nothing(project, tmp_path)
+    check_that_the_batch_is_refused_once(built, project)
+
+    edit(project / "params.yaml", "max_wer: 25", "max_wer: 1000")
+    (refusal,) = (project / "retraining" / "refused").iterdir()
+    refusal.unlink()
+    check_that_a_schedule_promotes_it(built, project, tmp_path / "log")
+    check_that_a_build_keeps_it_and_one_command_rolls_back(built, project)
+    assert contents(project / "incoming" / "mid") == recordings
 
 
 def test_a_disk_that_fills_at_any_write_leaves_a_whole_voice(built, workplace, monkeypatch):

@@ -1,4 +1,3 @@
-import os
 import shutil
 
 import pytest
@@ -10,7 +9,6 @@ from toy_language import write_toy_store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
-os.environ["NUMBA_DISABLE_JIT"] = "1"  # librosa is only compared with, and would compile for half a minute
 
 SLOWEST = ("test_retrain", "test_ablation", "test_commands")
 # Hums would never pass retraining's gate.

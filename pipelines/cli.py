@@ -18,6 +18,7 @@ from edentts.pipelines.commands import (
     ui,
 )
 from edentts.stages.exits import plain_errors
+from edentts.stages.garbage import collect_garbage_rarely
 
 COMMANDS = {
     "init": init,
@@ -35,6 +36,7 @@ COMMANDS = {
 
 
 def main() -> None:
+    collect_garbage_rarely()
     parser = argparse.ArgumentParser(prog="edentts", description="Recordings in, a voice out.")
     parser.add_argument("--version", action="version", version=version("edentts"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

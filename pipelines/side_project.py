@@ -59,6 +59,7 @@ def make_side_project(folder: Path, params: Any, built_like: Path) -> None:
             shutil.copyfile(built_like / file, folder / file)
         if (built_like / paths.EVALUATION.parent).exists():
             shutil.copytree(built_like / paths.EVALUATION.parent, folder / paths.EVALUATION.parent, dirs_exist_ok=True)
+    if not (folder / paths.FEATURES.parent).exists():  # it is new, or was tidied
         run_dvc(folder, "checkout", "--allow-missing", "--force", "--quiet")
 
 

@@ -71,10 +71,11 @@ def check_that_a_schedule_promotes_it(built, project, log):
     params = project / "params.yaml"
     edit(params, "cron: 0 3 * * *", "cron: at three")
     assert "retrain.cron is 'at three'" in run("edentts", "schedule", cwd=project, succeeds=False)
-    edit(params, "cron: at three", "cron: '* * * * * */20'")
+    edit(params, "cron: at three", "cron: '* * * * * */10'")
     with background("edentts", "schedule", cwd=project, log=log) as schedule:
         wait_for(lambda: re.search("Promoted|is refused|error", log.read_text()), schedule)
         wait_for(lambda: len(outcomes(project)) == 2, schedule)
+    assert "train_acoustic: up to date" in log.read_text()
     old, new = (StoredVoice(each / "voice").card for each in (built, project))
     assert new.speakers == [*old.speakers, "mid"] and new.symbols[: len(old.symbols)] == old.symbols
     assert champion(project) == 2

@@ -1,4 +1,5 @@
 import shutil
+import signal
 
 import pytest
 from builders import edit, make_corpus, run
@@ -9,6 +10,8 @@ from toy_language import write_toy_store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+# A shell's `&` has it ignored, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 SLOWEST = ("test_retrain", "test_ablation", "test_commands")
 # Hums would never pass retraining's gate.

@@ -5,7 +5,6 @@ import pytest
 from builders import edit, make_corpus, run
 from filelock import FileLock
 from hypothesis import settings
-from small_judge import make_small_judge
 from toy_language import write_toy_store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -42,6 +41,8 @@ def built(tmp_path_factory, worker_id):
     folder = (base if worker_id == "master" else base.parent) / "built" / "my project"
     with FileLock(folder.with_name("lock")):
         if not folder.exists():
+            from small_judge import make_small_judge  # transformers would hold up every start of pytest
+
             corpora = [make_corpus(folder / "high", hertz=200), make_corpus(folder / "low", hertz=100)]
             sources = (f"--corpus={corpus.name}" for corpus in corpora)
             run("edentts", "init", ".", "--preset", "tiny", *sources, cwd=folder)
